@@ -1,0 +1,41 @@
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { type BuildOptions, build } from 'esbuild';
+import { run } from './shell.js';
+import { cmakeBuild } from './toolchain.js';
+
+const WASM = 'build/wasm/core.wasm';
+
+/** Writes the core's method table as TypeScript, so that ids and options are typed and known before it loads. */
+async function generateMethodTable(): Promise<void> {
+  const { instantiateCore } = await import('../web/lib/engine/core.js');
+  const core = await instantiateCore(await WebAssembly.compile(readFileSync(WASM)));
+  const table = JSON.stringify(core.methodTable(), null, 2);
+  writeFileSync('web/lib/generated/method-table.ts', `export const methodTable = ${table} as const;\n`);
+}
+
+async function bundle(): Promise<void> {
+  const common: BuildOptions = { bundle: true, format: 'esm', target: 'es2023', logLevel: 'warning' };
+  for (const [platform, outdir] of [
+    ['browser', 'dist/lib'],
+    ['node', 'dist/lib/node'],
+  ] as const) {
+    await build({ ...common, platform, outdir, entryPoints: ['web/lib/index.ts'], splitting: true });
+    await build({ ...common, platform, outdir, entryPoints: ['web/lib/engine/worker.ts'] });
+  }
+  await build({
+    ...common,
+    platform: 'node',
+    entryPoints: ['web/cli/main.ts'],
+    outfile: 'dist/cli/unbraid.js',
+    external: ['unbraid', 'commander'],
+  });
+  copyFileSync(WASM, 'dist/lib/core.wasm');
+}
+
+cmakeBuild('build/wasm', 'wasm');
+mkdirSync('web/lib/generated', { recursive: true });
+copyFileSync('build/wasm/core.mjs', 'web/lib/generated/core.mjs');
+await generateMethodTable();
+rmSync('dist', { recursive: true, force: true });
+await bundle();
+run('tsc', ['--project', 'tsconfig.types.json']);
