@@ -1,0 +1,145 @@
+// Hermitian algebra on four small problems at once, one per lane.
+#pragma once
+
+#include <array>
+#include <type_traits>
+
+#include "dsp/lanes.h"
+#include "dsp/matrices.h"
+
+namespace unbraid {
+
+/// A channel count: a constant that loops unroll on, or with `Fixed` 0, a run-time value.
+template <int Fixed>
+struct Size {
+  static constexpr int kCapacity = Fixed > 0 ? Fixed : kMaxChannels;
+  int value = Fixed;
+  constexpr operator int() const { return Fixed > 0 ? Fixed : value; }  // NOLINT(google-explicit-constructor)
+};
+
+/// Calls `kernel(Size)`, compiled for each count from 2 to `Largest` and once for all others.
+template <int Largest = 8, class Kernel>
+decltype(auto) withSize(int count, Kernel&& kernel) {
+  if constexpr (Largest < 2) {
+    return kernel(Size<0>{count});
+  } else {
+    if (count == Largest) return kernel(Size<Largest>{});
+    return withSize<Largest - 1>(count, kernel);
+  }
+}
+
+template <class S>
+using LaneVector = std::array<ComplexLane, S::kCapacity>;
+
+/// m × m in m² reals: the diagonal, real parts below it, and their imaginary parts mirrored above.
+template <class S>
+struct Hermitian {
+  S m;
+  std::array<Lane, S::kCapacity * S::kCapacity> packed;
+
+  explicit Hermitian(S size) : m(size) {}  // NOLINT(*-member-init): kernels set every entry
+
+  static Hermitian zero(S m) {
+    Hermitian h(m);
+    for (int k = 0; k < m * m; ++k) h.packed[k] = Lane{};
+    return h;
+  }
+  /// The same matrix in every lane.
+  static Hermitian from(S m, const Matrix& matrix) {
+    Hermitian h(m);
+    for (int i = 0; i < m; ++i) {
+      h.diagonal(i) = splat(matrix(i, i).real());
+      for (int j = 0; j < i; ++j) h.setLower(i, j, splat(matrix(i, j)));
+    }
+    return h;
+  }
+  /// x · xᴴ
+  UNBRAID_INLINE static Hermitian outer(S m, const ComplexLane* x) {
+    Hermitian h(m);
+    for (int i = 0; i < m; ++i) {
+      h.diagonal(i) = norm(x[i]);
+      for (int j = 0; j < i; ++j) h.setLower(i, j, timesConj(x[i], x[j]));
+    }
+    return h;
+  }
+
+  UNBRAID_INLINE Lane& diagonal(int i) { return packed[i * m + i]; }
+  [[nodiscard]] UNBRAID_INLINE Lane diagonal(int i) const { return packed[i * m + i]; }
+  /// For i > j.
+  [[nodiscard]] UNBRAID_INLINE ComplexLane lower(int i, int j) const {
+    return {packed[i * m + j], packed[j * m + i]};
+  }
+  UNBRAID_INLINE void setLower(int i, int j, ComplexLane z) {
+    packed[i * m + j] = z.re, packed[j * m + i] = z.im;
+  }
+
+  [[nodiscard]] UNBRAID_INLINE Lane trace() const {
+    Lane total = diagonal(0);
+    for (int i = 1; i < m; ++i) total += diagonal(i);
+    return total;
+  }
+  UNBRAID_INLINE void addScaled(Lane weight, const Hermitian& other) {
+    for (int k = 0; k < m * m; ++k) packed[k] += weight * other.packed[k];
+  }
+  /// With the entries off the diagonal doubled, `dot` gives the trace of the product.
+  [[nodiscard]] Hermitian doubled() const {
+    Hermitian h(m);
+    for (int k = 0; k < m * m; ++k) h.packed[k] = k % (m + 1) == 0 ? packed[k] : 2.F * packed[k];
+    return h;
+  }
+  [[nodiscard]] UNBRAID_INLINE Lane dot(const Hermitian& other) const {
+    Lane even = packed[0] * other.packed[0];
+    Lane odd = {};  // a second sum hides the latency of addition
+    for (int k = 1; k < m * m; ++k) (k % 2 == 0 ? even : odd) += packed[k] * other.packed[k];
+    return even + odd;
+  }
+  /// y = this · x
+  UNBRAID_INLINE void multiply(const ComplexLane* x, ComplexLane* y) const {
+    for (int i = 0; i < m; ++i) {
+      ComplexLane total = x[i] * diagonal(i);
+      for (int j = 0; j < i; ++j) total += lower(i, j) * x[j];
+      for (int j = i + 1; j < m; ++j) total += timesConj(x[j], lower(j, i));
+      y[i] = total;
+    }
+  }
+
+  /// Inverts a positive definite matrix by sweeping each pivot in turn, and returns its determinant.
+  /// Pivots that rounding took below `floor` are raised to it.
+  UNBRAID_INLINE Lane invert(Lane floor) {
+    Lane determinant = splat(1);
+#pragma GCC unroll 8
+    for (int k = 0; k < m; ++k) {
+      const Lane pivot = max(diagonal(k), floor);
+      const Lane reciprocal = 1.F / pivot;
+      determinant *= pivot;
+      LaneVector<S> column;
+      for (int i = 0; i < m; ++i) {
+        if (i != k) column[i] = i > k ? lower(i, k) : conj(lower(k, i));
+      }
+      for (int i = 0; i < m; ++i) {
+        if (i == k) continue;
+        const ComplexLane scaled = column[i] * reciprocal;
+        diagonal(i) -= scaled.re * column[i].re + scaled.im * column[i].im;
+        for (int j = 0; j < i; ++j) {
+          if (j != k) setLower(i, j, lower(i, j) - timesConj(scaled, column[j]));
+        }
+        i > k ? setLower(i, k, scaled) : setLower(k, i, conj(scaled));
+      }
+      diagonal(k) = -reciprocal;
+    }
+    for (int k = 0; k < m * m; ++k) packed[k] = -packed[k];
+    return determinant;
+  }
+
+  /// The sum of the four lanes' matrices.
+  [[nodiscard]] Matrix total() const {
+    Matrix matrix(int{m}, int{m});
+    for (int i = 0; i < m; ++i) {
+      matrix(i, i) = sum(diagonal(i));
+      for (int j = 0; j < i; ++j) matrix(j, i) = std::conj(matrix(i, j) = sum(lower(i, j)));
+    }
+    return matrix;
+  }
+};
+
+}  // namespace unbraid

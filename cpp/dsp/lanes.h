@@ -1,0 +1,80 @@
+// Four floats at once. The hot loops are written on these types, so that they read like the equations.
+#pragma once
+
+#include <emmintrin.h>
+
+#include <bit>
+#include <complex>
+#include <cstdint>
+#include <cstring>
+
+#define UNBRAID_INLINE [[gnu::always_inline]] inline
+
+namespace unbraid {
+
+constexpr int kLanes = 4;
+
+using Lane = float __attribute__((vector_size(16)));
+using LaneMask = std::int32_t __attribute__((vector_size(16)));
+
+/// How many groups of `size` hold `count` items.
+constexpr int groupsOf(int count, int size = kLanes) { return (count + size - 1) / size; }
+
+UNBRAID_INLINE Lane splat(float x) { return Lane{x, x, x, x}; }
+UNBRAID_INLINE Lane sqrt(Lane x) { return _mm_sqrt_ps(x); }
+UNBRAID_INLINE Lane max(Lane a, Lane b) { return _mm_max_ps(a, b); }
+UNBRAID_INLINE Lane min(Lane a, Lane b) { return _mm_min_ps(a, b); }
+UNBRAID_INLINE Lane abs(Lane x) { return max(x, -x); }
+UNBRAID_INLINE float sum(Lane x) { return (x[0] + x[1]) + (x[2] + x[3]); }
+
+UNBRAID_INLINE Lane load(const float* from) {
+  Lane x;
+  std::memcpy(&x, from, sizeof x);
+  return x;
+}
+UNBRAID_INLINE void store(float* to, Lane x) { std::memcpy(to, &x, sizeof x); }
+
+/// Natural logarithm of a positive number, within 1e-5.
+UNBRAID_INLINE Lane log(Lane x) {
+  constexpr std::int32_t kHalfRoot2 = 0x3f3504f3;
+  const LaneMask exponent = (std::bit_cast<LaneMask>(x) - kHalfRoot2) >> 23;
+  const Lane mantissa = std::bit_cast<Lane>(std::bit_cast<LaneMask>(x) - (exponent << 23));
+  const Lane z = (mantissa - 1.F) / (mantissa + 1.F);  // log m = 2 atanh z
+  const Lane z2 = z * z;
+  return __builtin_convertvector(exponent, Lane) * 0.69314718F + z * (2.F + z2 * (2.F / 3 + z2 * 0.41F));
+}
+
+/// e^x, within 1e-5 of its value; x is clamped to ±80.
+UNBRAID_INLINE Lane exp(Lane x) {
+  const Lane bits = min(max(x, splat(-80)), splat(80)) * 1.44269504F;
+  const LaneMask biased = __builtin_convertvector(bits + 127.5F, LaneMask);
+  const Lane r = (bits - __builtin_convertvector(biased - 127, Lane)) * 0.69314718F;
+  const Lane series = 1.F + r * (1.F + r * (0.5F + r * (1.F / 6 + r * (1.F / 24 + r * (1.F / 120)))));
+  return series * std::bit_cast<Lane>(biased << 23);
+}
+
+/// Four complex numbers, as a real and an imaginary plane.
+struct ComplexLane {
+  Lane re, im;
+};
+
+UNBRAID_INLINE ComplexLane splat(std::complex<float> z) { return {splat(z.real()), splat(z.imag())}; }
+UNBRAID_INLINE ComplexLane conj(ComplexLane a) { return {a.re, -a.im}; }
+UNBRAID_INLINE Lane norm(ComplexLane a) { return a.re * a.re + a.im * a.im; }
+UNBRAID_INLINE std::complex<float> sum(ComplexLane a) { return {sum(a.re), sum(a.im)}; }
+UNBRAID_INLINE ComplexLane operator-(ComplexLane a) { return {-a.re, -a.im}; }
+UNBRAID_INLINE ComplexLane operator+(ComplexLane a, ComplexLane b) { return {a.re + b.re, a.im + b.im}; }
+UNBRAID_INLINE ComplexLane operator-(ComplexLane a, ComplexLane b) { return {a.re - b.re, a.im - b.im}; }
+UNBRAID_INLINE ComplexLane operator*(ComplexLane a, Lane b) { return {a.re * b, a.im * b}; }
+UNBRAID_INLINE ComplexLane operator*(ComplexLane a, ComplexLane b) {
+  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+UNBRAID_INLINE void operator+=(ComplexLane& a, ComplexLane b) { a = a + b; }
+UNBRAID_INLINE void operator-=(ComplexLane& a, ComplexLane b) { a = a - b; }
+
+/// a · conj(b)
+UNBRAID_INLINE ComplexLane timesConj(ComplexLane a, ComplexLane b) {
+  return {a.re * b.re + a.im * b.im, a.im * b.re - a.re * b.im};
+}
+
+}  // namespace unbraid
