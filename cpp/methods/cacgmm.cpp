@@ -1,0 +1,24 @@
+// Masks from spatial clustering in each bin, aligned across bins (Ito, Araki and Nakatani, 2016).
+#include "methods/method.h"
+#include "stages/alignment.h"
+#include "stages/clustering.h"
+#include "stages/whitening.h"
+
+namespace unbraid {
+
+Task<Learned> learnCacgmm(const Problem& problem) {
+  const int dimensions = std::min(problem.mix.rows(), std::clamp(problem.sources, 2, 3));
+  Whitened white = whiten(stft(problem.mix, problem.framing), dimensions);
+  problem.team.expect(kLearningShare);
+  Clusters clusters =
+      co_await cluster(white.x, dimensions, randomPosteriors(white.x, problem.sources, problem.seed()),
+                       problem.integer("iterations"), false, problem.team);
+  permute(alignByGrowing(clusters.posteriors, problem.binHertz(), problem.seed()), clusters.shapes);
+  co_return Learned{{.recovery = Recovery::kMask,
+                     .sources = problem.sources,
+                     .framing = problem.framing,
+                     .analysis = std::move(white.analysis),
+                     .covariances = std::move(clusters.shapes)}};
+}
+
+}  // namespace unbraid

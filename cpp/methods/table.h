@@ -1,0 +1,37 @@
+// The one description of the methods. Validation, the TypeScript types, --help, the page's form and the
+// reference page all come from it.
+#pragma once
+
+#include <vector>
+
+#include "methods/method.h"
+
+namespace unbraid {
+
+struct Option {
+  enum class Kind : std::uint8_t { kInteger, kNumber, kChoice };
+
+  std::string name, summary;
+  Kind kind;
+  double min, max;
+  std::vector<std::string> choices;
+  std::optional<OptionValue> fallback;  // none where the default depends on the recording
+};
+
+/// How many sources a method can take from a number of microphones.
+enum class Capacity : std::uint8_t { kAnySources, kSourcePerMicrophone };
+
+struct Method {
+  std::string id, summary;
+  Learn* learn;
+  Capacity capacity;
+  double windowSeconds;  // 0 for a method that works on samples
+  std::vector<Option> options;
+};
+
+const std::vector<Method>& methodTable();
+
+/// A method's own options, after those that all methods, or all with a window, share.
+std::vector<Option> optionsOf(const Method& method);
+
+}  // namespace unbraid

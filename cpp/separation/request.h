@@ -1,0 +1,21 @@
+// Checks what a user asks for against the method table.
+#pragma once
+
+#include "methods/table.h"
+
+namespace unbraid {
+
+struct Request {
+  const Method& method;
+  OptionValues options;  // valid, with defaults filled in
+  std::vector<std::string> warnings;
+};
+
+/// Refuses an unknown method, an impossible option, and a recording whose shape the method cannot take.
+Request checkRequest(const std::string& methodId, const OptionValues& given, int channels, double sampleRate);
+
+/// The window and hop for `length` samples: the user's exactly, or else the method's, shortened for a short
+/// clip.
+Framing framingFor(const Request& request, int length, double sampleRate);
+
+}  // namespace unbraid

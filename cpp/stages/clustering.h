@@ -1,0 +1,27 @@
+// Spatial clustering: in each bin, a mixture of complex angular central Gaussians over the directions of the
+// points (Ito, Araki and Nakatani, 2016).
+#pragma once
+
+#include "dsp/matrices.h"
+#include "dsp/stft.h"
+#include "dsp/team.h"
+
+namespace unbraid {
+
+struct Clusters {
+  Weights posteriors;
+  BinMatrices shapes;  // per class: a spatial covariance of unit trace
+};
+
+/// Posteriors to start from, different in every bin.
+Weights randomPosteriors(const Spectrogram& x, int classes, std::uint32_t seed);
+
+/// Runs `steps` of EM in every bin, from the posteriors, on the first `dimensions` components of `x`.
+/// A `guided` fit takes the starting posteriors as the prior of each point.
+Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors, int steps, bool guided,
+                       Team& team);
+
+/// Posteriors under known shapes.
+Task<Weights> posteriorsOf(const Spectrogram& x, const BinMatrices& shapes, Team& team);
+
+}  // namespace unbraid

@@ -1,0 +1,79 @@
+#include "stages/filter.h"
+
+#include "dsp/bin_algebra.h"
+#include "stages/clustering.h"
+#include "stages/full_rank.h"
+
+namespace unbraid {
+namespace {
+
+Images recoverByGains(const Filter& filter, const Signals& mix) {
+  constexpr int kBlock = 2048;  // samples: every channel's block stays in cache
+  Signals sources(filter.sources, mix.columns());
+  for (int first = 0; first < mix.columns(); first += kBlock) {
+    const int size = std::min(kBlock, mix.columns() - first);
+    for (int n = 0; n < sources.rows(); ++n) {
+      for (int m = 0; m < mix.rows(); ++m) {
+        Eigen::Map<Eigen::ArrayXf>(&sources[n][first], size) +=
+            filter.analysis(0)(n, m).real() * Eigen::Map<const Eigen::ArrayXf>(&mix[m][first], size);
+      }
+    }
+  }
+  return imagesOf(std::move(sources), filter.synthesis(0).real());
+}
+
+Spectrogram analysed(const Filter& filter, Spectrogram x) {
+  const bool inPlace = filter.analysis.height() == x.layers();
+  Spectrogram y = inPlace ? Spectrogram() : Spectrogram(x.bins(), x.frames(), filter.analysis.height());
+  for (int f = 0; f < x.bins(); ++f) transform(filter.analysis(f), x, f, inPlace ? x : y);
+  return inPlace ? std::move(x) : std::move(y);
+}
+
+/// Component n is source n.
+SpectralImages projectedBack(const Filter& filter, Spectrogram sources) {
+  BinMatrices mixing(sources.bins(), filter.sources, filter.synthesis.height(), sources.layers());
+  for (int f = 0; f < sources.bins(); ++f) {
+    for (int n = 0; n < filter.sources; ++n) mixing(f, n).col(n) = filter.synthesis(f).col(n);
+  }
+  return {std::move(sources), {}, std::move(mixing)};
+}
+
+Task<SpectralImages> recoverSpectra(const Filter& filter, Spectrogram x, Team& team) {
+  switch (filter.recovery) {
+    case Recovery::kMask: {
+      Weights masks = co_await posteriorsOf(analysed(filter, x), filter.covariances, team);
+      co_return masked(std::move(x), std::move(masks), filter.sources);
+    }
+    case Recovery::kWiener:
+      co_return co_await recoverByWiener(filter, analysed(filter, std::move(x)), team);
+    default:
+      co_return projectedBack(filter, analysed(filter, std::move(x)));
+  }
+}
+
+}  // namespace
+
+Filter linearFilter(Framing framing, BinMatrices demixing, BinMatrices mixing) {
+  return {.recovery = Recovery::kLinear,
+          .sources = demixing.height(),
+          .complete = demixing.height() == demixing.width(),
+          .framing = framing,
+          .analysis = std::move(demixing),
+          .synthesis = std::move(mixing)};
+}
+
+Filter gainsFilter(const Eigen::MatrixXf& demixing, const Eigen::MatrixXf& mixing) {
+  const int n = static_cast<int>(demixing.rows()), m = static_cast<int>(demixing.cols());
+  Filter filter = linearFilter({}, {1, 1, n, m}, {1, 1, m, n});
+  filter.recovery = Recovery::kGains;
+  filter.analysis(0) = demixing.cast<Complex>();
+  filter.synthesis(0) = mixing.cast<Complex>();
+  return filter;
+}
+
+Task<Images> recover(const Filter& filter, const Signals& mix, Team& team) {
+  if (filter.recovery == Recovery::kGains) co_return recoverByGains(filter, mix);
+  co_return imagesOf(co_await recoverSpectra(filter, stft(mix, filter.framing), team), filter.framing);
+}
+
+}  // namespace unbraid

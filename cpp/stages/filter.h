@@ -1,0 +1,38 @@
+// What a method learns: all that is needed to separate any block of the mixture.
+#pragma once
+
+#include "dsp/team.h"
+#include "stages/images.h"
+
+namespace unbraid {
+
+/// How a filter's matrices turn a mixture into images.
+enum class Recovery : std::uint8_t {
+  kGains,   // one real demixing matrix (`analysis`) and mixing matrix (`synthesis`) for all frequencies
+  kLinear,  // a demixing and a mixing matrix per bin
+  kMask,    // posteriors of the spatial clusters in `covariances`
+  kWiener,  // the full-rank model with `covariances`
+};
+
+struct Filter {
+  Recovery recovery = Recovery::kLinear;
+  int sources = 0;       // classes beyond these are noise
+  bool complete = true;  // whether the sources' images sum to the mixture
+  Framing framing{};
+  BinMatrices analysis{};           // components × microphones
+  BinMatrices synthesis{};          // microphones × components
+  BinMatrices covariances{};        // per class: components × components
+  std::vector<float> parameters{};  // particular to the recovery
+};
+
+/// `demixing` is sources × microphones, and `mixing` microphones × sources.
+Filter gainsFilter(const Eigen::MatrixXf& demixing, const Eigen::MatrixXf& mixing);
+Filter linearFilter(Framing framing, BinMatrices demixing, BinMatrices mixing);
+
+/// Separates a block of conditioned audio.
+Task<Images> recover(const Filter& filter, const Signals& mix, Team& team);
+
+/// Bins per piece of work. Models that smooth over frequency do so within a piece.
+constexpr int kBandBins = 32;
+
+}  // namespace unbraid

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "dsp/matrices.h"
+#include "dsp/stft.h"
+
+namespace unbraid {
+
+/// Uncorrelated components of unit variance in every bin, strongest first. Single precision needs this where
+/// microphones are close, and the leading components are the bin's principal subspace.
+struct Whitened {
+  Spectrogram x;
+  BinMatrices analysis;      // components × channels
+  BinMatrices synthesis;     // channels × components
+  std::vector<float> power;  // [bin]: before whitening, summed over channels
+};
+
+/// Keeps the first `components`, if given.
+Whitened whiten(Spectrogram x, int components = 0);
+
+}  // namespace unbraid
