@@ -1,0 +1,42 @@
+import type { MethodId } from './methods.js';
+
+/**
+ * What a method learned, as tables of rows to plot; each method fills those that it has. Channels are the ones that
+ * were kept, each brought to unit level.
+ */
+export interface Learned {
+  /** [channel][source]: gains. */
+  mixingMatrix?: number[][];
+  /** [channel][source]: samples after the first channel. */
+  delays?: number[][];
+  /** [point][x, y, source]: a sample of the features that were clustered, or of the first two channels. */
+  points?: number[][];
+  /** [source][x, y], in the plane of `points` or `histogram`. */
+  centres?: number[][];
+  /** [attenuation][delay]: weights. */
+  histogram?: number[][];
+  /** [[lowest delay, highest delay], [lowest attenuation, highest attenuation]] of `histogram`. */
+  histogramRange?: number[][];
+  /** [bin][source]: which of the bin's own components, from 0, became each source. */
+  alignment?: number[][];
+  /** [curve][iteration]: the quantity that learning drives down. */
+  convergence?: number[][];
+}
+
+/** What a separation reports besides its tracks. */
+export interface Findings {
+  method: MethodId;
+  /** For each source, the channel that hears it best, counted from 1. */
+  microphones: number[];
+  warnings: string[];
+  /** What `auto` chose and why, in a sentence. */
+  explanation?: string;
+  /** From 0 to 1, where the sources were counted. */
+  countConfidence?: number;
+  windowSize?: number;
+  hopSize?: number;
+  /** Steps taken, by a method that stops when it has converged. */
+  iterations?: number;
+  converged?: boolean;
+  learned: Learned;
+}
