@@ -1,5 +1,6 @@
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
+import { build as buildSite } from 'vite';
 import { run } from './shell.js';
 import { cmakeBuild } from './toolchain.js';
 
@@ -39,3 +40,4 @@ await generateMethodTable();
 rmSync('dist', { recursive: true, force: true });
 await bundle();
 run('tsc', ['--project', 'tsconfig.types.json']);
+await buildSite({ logLevel: 'warn' });
