@@ -1,4 +1,18 @@
 #!/usr/bin/env node
-import { methods } from 'unbraid';
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { methodsCommand } from './methods.js';
+import { separateCommand } from './separate.js';
+import { interruption, say } from './terminal.js';
 
-for (const { id, summary } of methods) console.log(`${id.padEnd(18)}${summary}`);
+const program = new Command('unbraid')
+  .description('Splits a multichannel recording into one track per source.')
+  .version(manifest.version);
+for (const command of [separateCommand, methodsCommand]) program.addCommand(command);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  say(interruption.aborted ? 'Cancelled; nothing was written.' : (error as Error).message);
+  process.exitCode = interruption.aborted ? interruption.reason : 1;
+}

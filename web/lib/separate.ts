@@ -1,49 +1,34 @@
-import { type Audio, checkAudio } from './audio.js';
-import { type JobControl, runJob } from './engine/jobs.js';
+import { type Audio, checkAudio, checkFitsMemory, silence } from './audio.js';
 import type { Findings } from './findings.js';
-import type { MethodOptions } from './methods.js';
+import type { Model, SeparateOptions, Tracks } from './stream/model.js';
+import { separateStream } from './stream/stream.js';
 
-export type SeparateOptions = MethodOptions &
-  JobControl & {
-    /** Give each source as every microphone heard it. */
-    images?: boolean;
-  };
+export type { SeparateOptions, Tracks };
+export type Separation = Tracks & Findings & { model: Model };
 
-export interface Tracks {
-  /** One channel each, from the microphone that hears the source best; with `images`, every channel. */
-  sources: Audio[];
-  /** The mixture less all sources, where the method leaves something out. */
-  residual?: Audio;
-}
-
-export type Separation = Tracks & Findings;
-
-interface LearnReply {
-  sources: Float32Array[];
-  residual: Float32Array[];
-  findings: Omit<Findings, 'method'>;
-  hasResidual: boolean;
-  model: Uint8Array;
-}
+const channelsOf = ({ sources, residual }: Tracks) =>
+  [...sources, ...(residual ? [residual] : [])].flatMap(({ channels }) => channels);
 
 /** Splits a recording from two or more microphones into one track per source. */
 export async function separate(mix: Audio, settings: SeparateOptions = {}): Promise<Separation> {
   checkAudio(mix);
-  const { method = 'auto', images, threads, signal, onProgress, ...options } = settings;
-  const { channels, sampleRate } = mix;
-  const reply = await runJob<LearnReply>(
-    'learn',
-    { channels, sampleRate, method: String(method), options, output: images ? 'images' : 'sources' },
-    { threads, signal, onProgress, bytesPerThread: 80 * channels.length * channels[0].length },
-  );
-  const width = images ? channels.length : 1;
-  return {
-    method,
-    ...reply.findings,
-    sources: reply.findings.microphones.map((_, n) => ({
-      channels: reply.sources.slice(n * width, (n + 1) * width),
-      sampleRate,
-    })),
-    ...(reply.hasResidual && { residual: { channels: reply.residual, sampleRate } }),
-  };
+  const { length } = mix.channels[0];
+  const { blocks, hasResidual, ...findings } = await separateStream(mix, settings);
+  const width = settings.images ? mix.channels.length : 1;
+  const blank = (channelCount: number) => ({
+    channels: silence(channelCount, length),
+    sampleRate: mix.sampleRate,
+  });
+  let tracks: Tracks | undefined;
+  for await (const { start, ...block } of blocks) {
+    if (block.sources[0].channels[0].length === length) return { ...findings, ...block };
+    checkFitsMemory(channelsOf(block).length * length, 'The tracks', 'separateStream');
+    tracks ??= {
+      sources: block.sources.map(() => blank(width)),
+      ...(hasResidual && { residual: blank(mix.channels.length) }),
+    };
+    const whole = channelsOf(tracks);
+    for (const [c, channel] of channelsOf(block).entries()) whole[c].set(channel, start);
+  }
+  return { ...findings, ...(tracks as Tracks) };
 }

@@ -1,1 +1,4 @@
-export {};
+export type { Block } from './blocks.js';
+export { learn } from './learn.js';
+export type { LearnOptions, Model } from './model.js';
+export { type SeparationStream, separateStream } from './stream.js';

@@ -1,0 +1,72 @@
+import { type Audio, type AudioReader, readerOf, samplesOf } from '../audio.js';
+import { runJob } from '../engine/jobs.js';
+import type { Findings } from '../findings.js';
+import { checkOptions, methods } from '../methods.js';
+import { drawExcerpt } from './excerpt.js';
+import type { LearnOptions, Model, Planes } from './model.js';
+import { progressWithin } from './progress.js';
+
+// Learning takes time in proportion to its seconds, and memory in proportion to its samples over all channels.
+const EXCERPT_SECONDS = 30;
+const EXCERPT_SAMPLES = 30 * 4 * 48000;
+const CLIP_SECONDS = 11;
+const CLIP_SAMPLES = CLIP_SECONDS * 16 * 48000;
+/** For methods that work on samples, and so hold no spectrogram. */
+const PLAIN_SAMPLES = 2 * EXCERPT_SAMPLES;
+const BYTES_PER_SAMPLE = 80;
+/** The part of learning's progress that goes to choosing the excerpt. */
+const CHOOSING_SHARE = 0.15;
+
+export function excerptLength({ sampleRate, channelCount }: AudioReader): number {
+  // At low rates, as of an ECG, seconds would bound it to very few samples.
+  return Math.floor(Math.min(EXCERPT_SECONDS * Math.max(sampleRate, 8000), EXCERPT_SAMPLES / channelCount));
+}
+
+/** Whether all of the recording is learned from, rather than an excerpt. */
+export function isShort(mix: AudioReader, method: LearnOptions['method']): boolean {
+  const samples = mix.length * mix.channelCount;
+  const onSamples = methods.some(({ id, windowSeconds }) => id === method && !windowSeconds);
+  return (
+    mix.length <= excerptLength(mix) ||
+    (mix.length <= CLIP_SECONDS * mix.sampleRate && samples <= CLIP_SAMPLES) ||
+    (onSamples && samples <= PLAIN_SAMPLES)
+  );
+}
+
+/** Learns from all of `audio`, which gives its tracks too at little cost. */
+export async function learnWhole(
+  { channels, sampleRate }: Audio,
+  { method = 'auto', threads, signal, onProgress, ...options }: LearnOptions,
+  output: 'none' | 'sources' | 'images',
+): Promise<Planes & { model: Model }> {
+  type Reply = Planes & { findings: Omit<Findings, 'method'>; hasResidual: boolean; model: Uint8Array };
+  const {
+    model: bytes,
+    findings,
+    hasResidual,
+    ...planes
+  } = await runJob<Reply>(
+    'learn',
+    { channels, sampleRate, method: String(method), options, output },
+    { threads, signal, onProgress, bytesPerThread: BYTES_PER_SAMPLE * channels.length * channels[0].length },
+  );
+  const model = {
+    sampleRate,
+    channelCount: channels.length,
+    findings: { method, ...findings },
+    hasResidual,
+    bytes,
+  };
+  return { ...planes, model };
+}
+
+/** Fits a model to a recording of any length, on a bounded amount of audio drawn from all of it. */
+export async function learn(input: Audio | AudioReader, settings: LearnOptions = {}): Promise<Model> {
+  const mix = readerOf(input);
+  if (isShort(mix, settings.method))
+    return (await learnWhole(await samplesOf(input), settings, 'none')).model;
+  const { threads, signal, onProgress, ...options } = settings;
+  await checkOptions(mix, options);
+  const excerpt = await drawExcerpt(mix, excerptLength(mix), progressWithin(settings, 0, CHOOSING_SHARE));
+  return (await learnWhole(excerpt, progressWithin(settings, CHOOSING_SHARE, 1), 'none')).model;
+}

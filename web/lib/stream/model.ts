@@ -1,0 +1,60 @@
+import type { Audio, AudioReader } from '../audio.js';
+import type { JobControl } from '../engine/jobs.js';
+import { UnbraidError } from '../errors.js';
+import type { Findings } from '../findings.js';
+import type { MethodOptions } from '../methods.js';
+
+/** What was learned from a recording. It is plain data, and separates any take from the same microphones and seats. */
+export interface Model {
+  sampleRate: number;
+  channelCount: number;
+  findings: Findings;
+  hasResidual: boolean;
+  /** The filter, in the core's own form. */
+  bytes: Uint8Array;
+}
+
+export type LearnOptions = MethodOptions & JobControl;
+
+export type SeparateOptions = LearnOptions & {
+  /** Give each source as every microphone heard it. */
+  images?: boolean;
+  /** Apply this, and learn nothing. */
+  model?: Model;
+};
+
+export interface Tracks {
+  /** One channel each, from the microphone that hears the source best; with `images`, every channel. */
+  sources: Audio[];
+  /** The mixture less all sources, where the method leaves something out. */
+  residual?: Audio;
+}
+
+/** Tracks as the core gives them: the channels of all sources in one list. */
+export type Planes = { sources: Float32Array[]; residual: Float32Array[] };
+
+export function tracksOf(
+  { sources, residual }: Planes,
+  { sampleRate, findings, hasResidual }: Model,
+): Tracks {
+  const width = sources.length / findings.microphones.length;
+  return {
+    sources: findings.microphones.map((_, n) => ({
+      channels: sources.slice(n * width, (n + 1) * width),
+      sampleRate,
+    })),
+    ...(hasResidual && { residual: { channels: residual, sampleRate } }),
+  };
+}
+
+export function checkModel(model: Model, mix: AudioReader, options: MethodOptions): void {
+  const refuse = (message: string) => new UnbraidError('invalid-option', message);
+  if (!ArrayBuffer.isView(model?.bytes) || !model.findings)
+    throw refuse('The model must be one that learn or separate gave.');
+  const given = Object.entries(options).find(([, value]) => value !== undefined);
+  if (given) throw refuse(`The option ${given[0]} is for learning, so it cannot be given with a model.`);
+  const shape = ({ channelCount, sampleRate }: Model | AudioReader) =>
+    `${channelCount} channels at ${sampleRate} Hz`;
+  if (shape(model) !== shape(mix))
+    throw refuse(`The model was learned on ${shape(model)}, and the recording has ${shape(mix)}.`);
+}
