@@ -1,0 +1,169 @@
+#include "evaluation/evaluation.h"
+
+#include <cmath>
+
+#include "dsp/assignment.h"
+#include "dsp/error.h"
+#include "evaluation/misalignment.h"
+
+namespace unbraid {
+namespace {
+
+/// One comparison of like with like. References with several channels give one per channel, unless whole
+/// images are compared.
+struct View {
+  Comparison comparison;
+  /// For each of its estimates: which of the request's it is, with the mixture last, and at which channel.
+  std::vector<std::pair<int, int>> origins;
+  Array2<Scores> scores;
+};
+
+/// A column of a view's scores.
+struct Choice {
+  int view = 0, column = -1;
+};
+
+std::vector<View> viewsOf(const EvaluationRequest& request) {
+  std::vector<Track> candidates = request.tracks.estimates;
+  if (!request.mixture.empty()) candidates.push_back(request.mixture);
+  const bool whole = request.variant == Variant::kImages;
+  std::vector<View> views(whole ? 1 : request.tracks.references[0].size());
+  for (int v = 0; v < views.size(); ++v) {
+    Comparison& comparison = views[v].comparison;
+    comparison.noise = request.tracks.noise;
+    for (const Track& track : request.tracks.references) {
+      comparison.references.push_back(whole ? track : Track{track[v]});
+    }
+    for (int k = 0; k < candidates.size(); ++k) {
+      const int width = whole ? 1 : static_cast<int>(candidates[k].size());
+      for (int c = 0; c < width; ++c) {
+        if (views.size() > 1 && width > 1 && c != v) continue;
+        comparison.estimates.push_back(whole ? candidates[k] : Track{candidates[k][c]});
+        views[v].origins.emplace_back(k, std::max(c, v));
+      }
+    }
+  }
+  return views;
+}
+
+float meritOf(float score) { return std::isnan(score) ? -2 * kScoreCap : score; }
+
+/// Where a candidate comes nearest to a reference, among the views in `range`.
+Choice bestChoice(const std::vector<View>& views, Range range, int reference, int candidate) {
+  Choice best;
+  float bestMerit = 0;
+  for (int v = range.first; v < range.last; ++v) {
+    for (int column = 0; column < views[v].origins.size(); ++column) {
+      const float merit = meritOf(views[v].scores[reference][column].sdr);
+      if (views[v].origins[column].first != candidate || (best.column >= 0 && merit <= bestMerit)) continue;
+      best = {v, column}, bestMerit = merit;
+    }
+  }
+  return best;
+}
+
+/// For each reference, its estimate. BSS Eval pairs by SIR; when some are left over, that would favour a
+/// clean scrap of a source over the whole of it, so SDR decides.
+std::vector<Choice> pair(const std::vector<View>& views, const EvaluationRequest& request) {
+  const int references = static_cast<int>(request.tracks.references.size());
+  const int estimates = static_cast<int>(request.tracks.estimates.size());
+  const Range all{0, static_cast<int>(views.size())};
+  Eigen::MatrixXf merits(references, estimates);
+  for (int n = 0; n < references; ++n) {
+    for (int k = 0; k < estimates; ++k) {
+      const Choice choice = bestChoice(views, all, n, k);
+      const Scores& scores = views[choice.view].scores[n][choice.column];
+      const bool bySir = references == estimates && !std::isnan(scores.sir);
+      merits(n, k) =
+          request.keepOrder ? static_cast<float>(n == k) : meritOf(bySir ? scores.sir : scores.sdr);
+    }
+  }
+  const std::vector<int> partners = bestAssignment(merits);
+  std::vector<Choice> choices(references);
+  for (int n = 0; n < references; ++n) choices[n] = bestChoice(views, all, n, partners[n]);
+  return choices;
+}
+
+/// Whole frames only; the whole clip if fewer than two fit.
+std::vector<Range> framesOf(int length, int frameLength, int hop) {
+  std::vector<Range> frames;
+  if (frameLength == 0) return frames;
+  for (int start = 0; start + frameLength <= length; start += hop)
+    frames.push_back({start, start + frameLength});
+  return frames.size() < 2 ? std::vector<Range>{{0, length}} : frames;
+}
+
+Comparison excerptOf(Comparison comparison, Range frame) {
+  const auto cut = [&](Track& track) {
+    for (Samples& channel : track) channel = channel.subspan(frame.first, frame.size());
+  };
+  std::ranges::for_each(comparison.references, cut);
+  std::ranges::for_each(comparison.estimates, cut);
+  cut(comparison.noise);
+  return comparison;
+}
+
+void scoreFrame(const std::vector<View>& views, const std::vector<Choice>& choices, Variant variant,
+                Range frame, std::span<Scores> scores) {
+  for (int v = 0; v < views.size(); ++v) {
+    Array2<Scores> table;
+    for (int n = 0; n < choices.size(); ++n) {
+      if (choices[n].view != v || choices[n].column < 0) continue;
+      if (table.empty()) {
+        const Comparison excerpt = excerptOf(views[v].comparison, frame);
+        table = runAlone([&](Team& alone) { return bssEval(excerpt, variant, alone); });
+      }
+      scores[n] = table[n][choices[n].column];
+    }
+  }
+}
+
+}  // namespace
+
+Task<Evaluation> evaluate(const EvaluationRequest& request, Team& team) {
+  const int length = static_cast<int>(request.tracks.references[0][0].size());
+  const int count = static_cast<int>(request.tracks.references.size());
+  Evaluation evaluation{
+      std::vector<SourceEvaluation>(count), framesOf(length, request.frameLength, request.frameHop), {}};
+  std::vector<View> views = viewsOf(request);
+  team.expect(evaluation.frames.empty() ? 1 : 0.2F, 2 * static_cast<int>(views.size()));
+  for (View& view : views) view.scores = co_await bssEval(view.comparison, request.variant, team);
+  const std::vector<Choice> choices = pair(views, request);
+
+  Array2<Scores> frames(static_cast<int>(evaluation.frames.size()), count, SourceEvaluation().scores);
+  team.expect(1);
+  co_await team.forEach(
+      {frames.rows()},
+      [&](Range frame) {
+        scoreFrame(views, choices, request.variant, evaluation.frames[frame.first], frames[frame.first]);
+      },
+      frames);
+
+  for (int n = 0; n < count; ++n) {
+    SourceEvaluation& source = evaluation.sources[n];
+    const auto [v, column] = choices[n];
+    for (int frame = 0; frame < frames.rows(); ++frame) source.frames.push_back(frames[frame][n]);
+    if (views[v].scores[n][0].unscorable == Unscorable::kSilentReference) {
+      source.scores = views[v].scores[n][0];
+    } else if (column >= 0) {
+      source.scores = views[v].scores[n][column];
+      std::tie(source.estimate, source.channel) = views[v].origins[column];
+      const Choice mixture =
+          bestChoice(views, {v, v + 1}, n, static_cast<int>(request.tracks.estimates.size()));
+      if (mixture.column >= 0) source.before = views[v].scores[n][mixture.column];
+    }
+  }
+
+  std::vector<float> sdrs;
+  for (const SourceEvaluation& source : evaluation.sources) sdrs.push_back(source.scores.sdr);
+  evaluation.warnings = misalignmentWarnings(request.tracks, sdrs, request.variant, request.sampleRate);
+  const int fitted =
+      tapsOf(request.variant) * count * static_cast<int>(views[0].comparison.references[0].size());
+  if ((evaluation.frames.empty() ? length : evaluation.frames[0].size()) < 4 * fitted) {
+    evaluation.warnings.push_back("Scores over fewer than " + toText(4 * fitted) +
+                                  " samples are not reliable: the filters can fit much of any estimate.");
+  }
+  co_return evaluation;
+}
+
+}  // namespace unbraid

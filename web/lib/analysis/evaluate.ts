@@ -1,0 +1,137 @@
+import type { Audio } from '../audio.js';
+import { type JobControl, runJob } from '../engine/jobs.js';
+import { UnbraidError } from '../errors.js';
+import { badOption, checkChoice, checkNoneLeft, checkNumber, checkSize } from './checks.js';
+import { type Tracks, tracksOf } from './tracks.js';
+
+/** In the order of the core's `Variant`. */
+const VARIANTS = ['sources', 'gain', 'images'] as const;
+const MOST_CHANNELS = 64;
+const MOST_FRAMES = 100_000;
+
+/** What an estimate may do to its source at no cost: a filter of 512 taps, a gain, or nothing. */
+export type Variant = (typeof VARIANTS)[number];
+
+export interface EvaluateOptions extends JobControl {
+  /** By default `images` if references and estimates both have several channels each, otherwise `sources`. */
+  variant?: Variant;
+  /** Adds the mixture's own scores, and the improvement over them. */
+  mixture?: Audio;
+  /** The noise in the mixture, a channel per microphone. Adds SNR, and takes the noise out of SAR. */
+  noise?: Audio;
+  /** `given` scores estimate n against reference n. */
+  pairing?: 'best' | 'given';
+  /** Scores this channel alone, counted from 1, of tracks that have several. */
+  channel?: number;
+  /** Adds scores for each frame of this length. */
+  frameSeconds?: number;
+  /** From one frame's start to the next; by default, a frame. */
+  hopSeconds?: number;
+}
+
+/** In dB, from −100 to 100. All are null if `unscorable` says why; `sir` also if no other reference sounds. */
+export interface Scores {
+  sdr: number | null;
+  sir: number | null;
+  sar: number | null;
+  siSdr: number | null;
+  /** With `noise`. */
+  snr?: number;
+  /** In the `images` variant. */
+  isr?: number;
+  unscorable?: 'silent reference' | 'silent estimate' | 'no estimate';
+}
+
+export interface SourceScores extends Scores {
+  /** The index, from 0, of the estimate paired with this reference. */
+  estimate: number | null;
+  /** Where one of several channels was scored: which, counted from 1. */
+  channel?: number;
+  /** The scores of the mixture as an estimate. */
+  mixture?: Scores;
+  improvement?: Pick<Scores, 'sdr' | 'sir' | 'siSdr'>;
+  /** `start` and `end` are in seconds. */
+  frames?: (Scores & { start: number; end: number })[];
+}
+
+export interface Evaluation {
+  variant: Variant;
+  /** In the order of the references. */
+  sources: SourceScores[];
+  warnings: string[];
+}
+
+function framing({ references, sampleRate }: Tracks, frameSeconds?: number, hopSeconds = frameSeconds) {
+  if (frameSeconds === undefined) {
+    if (hopSeconds !== undefined) throw badOption('The option hopSeconds needs frameSeconds.');
+    return { frameLength: 0, frameHop: 0 };
+  }
+  const { length } = references[0][0];
+  const samples = (name: string, seconds = 0) => {
+    checkNumber(`The option ${name}`, seconds, 0.001, 86_400);
+    return Math.min(Math.max(Math.round(seconds * sampleRate), 1), length);
+  };
+  const frameLength = samples('frameSeconds', frameSeconds);
+  const frameHop = samples('hopSeconds', hopSeconds);
+  if ((length - frameLength) / frameHop >= MOST_FRAMES) {
+    throw new UnbraidError('too-large', `That hop gives more than ${MOST_FRAMES} frames.`);
+  }
+  return { frameLength, frameHop };
+}
+
+function checkCounts({ references, estimates, noise }: Tracks): void {
+  for (const [count, name] of [
+    [references.flat().length + noise.length, 'references and noise'],
+    [estimates.flat().length, 'estimates'],
+  ] as const) {
+    if (count <= MOST_CHANNELS) continue;
+    throw new UnbraidError(
+      'too-large',
+      `The ${name} have ${count} channels in all, and the limit is ${MOST_CHANNELS}.`,
+    );
+  }
+}
+
+function improvementOf(after: Scores, before: Scores): SourceScores['improvement'] {
+  const gain = (name: 'sdr' | 'sir' | 'siSdr') =>
+    after[name] === null || before[name] === null ? null : after[name] - before[name];
+  return { sdr: gain('sdr'), sir: gain('sir'), siSdr: gain('siSdr') };
+}
+
+/**
+ * Scores estimates against the true sources by BSS Eval. Each side is a list with one source per entry, or one
+ * piece of audio with a source per channel.
+ */
+export async function evaluate(
+  references: Audio | readonly Audio[],
+  estimates: Audio | readonly Audio[],
+  options: EvaluateOptions = {},
+): Promise<Evaluation> {
+  const { threads, signal, onProgress, variant: asked, pairing = 'best', ...settings } = options;
+  const { mixture, noise, channel, frameSeconds, hopSeconds, ...rest } = settings;
+  checkNoneLeft(rest, 'Scoring');
+  checkChoice('The option variant', asked ?? 'sources', VARIANTS);
+  checkChoice('The option pairing', pairing, ['best', 'given']);
+  const tracks = tracksOf({ references, estimates, mixture, noise }, asked === 'images', channel);
+  const widths = [tracks.references[0].length, tracks.estimates[0].length];
+  const isImages = widths.every((width) => width > 1) && tracks.mixture.length !== 1;
+  const variant = asked ?? (isImages ? 'images' : 'sources');
+  checkCounts(tracks);
+  const channels = [tracks.references, tracks.estimates, tracks.mixture, tracks.noise].flat(2);
+  const samples = channels.length * channels[0].length;
+  checkSize(samples);
+
+  const frames = framing(tracks, frameSeconds, hopSeconds);
+  const reply = await runJob<Omit<Evaluation, 'variant'>>(
+    'evaluate',
+    { ...tracks, ...frames, variant: VARIANTS.indexOf(variant), keepOrder: pairing === 'given' },
+    { threads, signal, onProgress, bytesPerThread: 8 * samples },
+  );
+  const choseChannel = variant !== 'images' && widths.some((width) => width > 1);
+  const sources = reply.sources.map(({ channel: chosen, ...source }) => ({
+    ...source,
+    ...(choseChannel && source.estimate !== null && { channel: chosen }),
+    ...(source.mixture && { improvement: improvementOf(source, source.mixture) }),
+  }));
+  return { variant, sources, warnings: reply.warnings };
+}
