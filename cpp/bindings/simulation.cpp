@@ -40,6 +40,7 @@ Task<val> mixJob(val request, Team& team) {
   if (!std::isfinite(energyOf(mixture.all()))) {
     throw Refusal("invalid-audio", "The sources hold samples that are not finite, or too large to mix.");
   }
+  reply.set("rt60", responses.rt60);
   reply.set("mixture", toJs(mixture));
   reply.set("images", toJs(images));
   co_return reply;

@@ -1,88 +1,26 @@
-// The block Schur algorithm. Delayed copies of the bases are made orthogonal one lag at a time, working on
-// their correlations alone: quadratic in the taps, where solving the normal equations is cubic.
+// The generalised Schur algorithm: the Cholesky factor of the block Toeplitz normal equations, one lag at a
+// time, at a cost quadratic in the taps where a dense solver's is cubic. With reflections and mixed
+// hyperbolic rotations it stays as accurate as one, on band-limited signals too (S. Chandrasekaran and A. H.
+// Sayed, "Stabilizing the generalized Schur algorithm", 1996).
 #include "evaluation/projection.h"
 
-#include <cstring>
+#include <cmath>
 #include <optional>
 
 #include "dsp/error.h"
 #include "dsp/lanes.h"
-#include "evaluation/double_fft.h"
 
 namespace unbraid {
 namespace {
 
 using Table = Array2<double>;
 
-/// Columns that `subtractProduct` takes at once, and so may overrun by.
+/// Columns that the loops take at once, and so may overrun by.
 constexpr int kWidth = 8;
+using Strip =
+    double __attribute__((vector_size(kWidth * sizeof(double)), aligned(sizeof(double)), may_alias));
 
-UNBRAID_INLINE DoubleLane loadPair(const double* from) {
-  DoubleLane pair;
-  std::memcpy(&pair, from, sizeof pair);
-  return pair;
-}
-
-/// A table's columns from `first` on.
-struct Columns {
-  Table& table;
-  int first = 0;
-  double* operator[](int row) const { return table[row].data() + first; }
-};
-
-/// to = from − weights · by, on `count` columns.
-void subtractProduct(Columns to, Columns from, const Table& weights, Columns by, int count) {
-  constexpr int kPairs = kWidth / 2;
-  const int stride = by.table.columns(), depth = weights.columns();
-  for (int row = 0; row < weights.rows(); ++row) {
-    const double *weight = weights[row].data(), *source = from[row], *top = by[0];
-    double* target = to[row];
-    for (int c = 0; c < count; c += kWidth) {
-      DoubleLane rest[kPairs];
-      for (int p = 0; p < kPairs; ++p) rest[p] = loadPair(source + c + 2 * p);
-      for (int j = 0; j < depth; ++j) {
-        for (int p = 0; p < kPairs; ++p) rest[p] -= weight[j] * loadPair(top + j * stride + c + 2 * p);
-      }
-      std::memcpy(target + c, rest, sizeof rest);
-    }
-  }
-}
-
-/// Divides by a covariance, through its L · D · Lᵀ factors.
-class Divisor {
- public:
-  explicit Divisor(int size) : factors_(size, size) {}
-
-  /// False if rounding has brought a pivot below its `floor`.
-  bool factor(Columns covariance, const std::vector<double>& floors) {
-    for (int i = 0; i < factors_.rows(); ++i) {
-      for (int j = 0; j <= i; ++j) {
-        double rest = (covariance[i][j] + covariance[j][i]) / 2;
-        for (int k = 0; k < j; ++k) rest -= factors_[i][k] * factors_[j][k] * factors_[k][k];
-        factors_[i][j] = j < i ? rest / factors_[j][j] : rest;
-      }
-      if (!(factors_[i][i] > floors[i])) return false;
-    }
-    return true;
-  }
-
-  void divide(Table& rows) const {
-    const int size = factors_.rows();
-    for (int row = 0; row < rows.rows(); ++row) {
-      const std::span<double> x = rows[row];
-      for (int i = 0; i < size; ++i) {
-        for (int k = 0; k < i; ++k) x[i] -= factors_[i][k] * x[k];
-      }
-      for (int i = size - 1; i >= 0; --i) {
-        x[i] /= factors_[i][i];
-        for (int k = i + 1; k < size; ++k) x[i] -= factors_[k][i] * x[k];
-      }
-    }
-  }
-
- private:
-  Table factors_;
-};
+UNBRAID_INLINE Strip& stripAt(double* first) { return *reinterpret_cast<Strip*>(first); }
 
 /// [signal][lag · bases + base]
 Table byLag(const Correlations& correlations, const std::vector<int>& signals,
@@ -98,45 +36,102 @@ Table byLag(const Correlations& correlations, const std::vector<int>& signals,
   return table;
 }
 
-/// `loading` is the share of white noise added to each base. Gives nothing if rounding errors outgrow it.
+/// The factor's rows for the current lag, and the second generator, which tells how they change with the
+/// next.
+class Factor {
+ public:
+  Factor(Table correlations, double loading) : rows_(std::move(correlations)), size_(rows_.rows()) {
+    for (int i = 0; i < size_; ++i) {
+      floors_.push_back(rows_[i][i] * loading / 2);
+      rows_[i][i] *= 1 + loading;
+    }
+  }
+
+  /// Moves to `lag`, the one after the last. False if rounding errors have outgrown the loading.
+  bool advance(int lag) {
+    if (lag == 0) return start();
+    for (int i = 0; i < size_; ++i) {
+      if (!eliminate(i, lag * size_)) return false;
+    }
+    return true;
+  }
+
+  /// Takes this lag's part out of a target's correlations, which start at it; gives the energy of that part.
+  double explain(std::span<double> left) {
+    double energy = 0;
+    for (int i = 0; i < size_; ++i) {
+      for (int k = 0; k < i; ++k) left[i] -= left[k] * rows_[k][i];
+      left[i] /= rows_[i][i];
+      energy += left[i] * left[i];
+    }
+    for (int c = size_; c + kWidth < left.size(); c += kWidth) {
+      Strip rest = stripAt(&left[c]);
+      for (int i = 0; i < size_; ++i) rest -= left[i] * stripAt(&rows_[i][c]);
+      stripAt(&left[c]) = rest;
+    }
+    return energy;
+  }
+
+ private:
+  bool start() {
+    for (int i = 0; i < size_; ++i) {
+      for (int k = 0; k < i; ++k) {
+        for (int c = i; c < rows_.columns(); ++c) rows_[i][c] -= rows_[k][i] * rows_[k][c];
+      }
+      if (!(rows_[i][i] > floors_[i])) return false;
+      const double root = std::sqrt(rows_[i][i]);
+      for (double& value : rows_[i]) value /= root;
+    }
+    second_ = rows_;
+    return true;
+  }
+
+  /// A reflection gathers the second generator's column into its first row; a rotation against row i clears
+  /// it.
+  bool eliminate(int i, int offset) {
+    double square = 0;
+    for (int j = 0; j < size_; ++j) normal_[j] = second_[j][offset + i], square += normal_[j] * normal_[j];
+    if (square < 1e-30 * floors_[i]) return true;
+    const double gathered = -std::copysign(std::sqrt(square), normal_[0]);
+    normal_[0] -= gathered;
+    const double scale = -1 / (gathered * normal_[0]), pivot = rows_[i][i];
+    const double remaining = (pivot - gathered) * (pivot + gathered);
+    if (!(remaining > floors_[i])) return false;
+    const double sine = gathered / pivot, cosine = std::sqrt(remaining) / pivot, secant = 1 / cosine;
+
+    const int stride = second_.columns(), size = size_;
+    const double* normal = normal_.data();
+    double *row = rows_[i].data(), *second = &second_[0][offset];
+    for (int c = i; c + kWidth < stride - offset; c += kWidth) {
+      Strip along = normal[0] * stripAt(second + c);
+      for (int j = 1; j < size; ++j) along += normal[j] * stripAt(second + j * stride + c);
+      along *= scale;
+      for (int j = 1; j < size; ++j) stripAt(second + j * stride + c) -= normal[j] * along;
+      const Strip first = stripAt(second + c) - normal[0] * along;
+      const Strip rotated = (stripAt(row + c) - sine * first) * secant;
+      stripAt(row + c) = rotated;
+      stripAt(second + c) = cosine * first - sine * rotated;
+    }
+    row[i] = std::sqrt(remaining);
+    return true;
+  }
+
+  Table rows_, second_;  // the rows' columns count from the current lag, the second generator's from lag 0
+  int size_;
+  std::vector<double> floors_, normal_ = std::vector<double>(size_);
+};
+
+/// `loading` is the share of white noise added to each base. Gives nothing if it is too little.
 std::optional<std::vector<double>> project(const Correlations& correlations, const std::vector<int>& bases,
                                            const std::vector<int>& targets, double loading) {
-  const int size = static_cast<int>(bases.size()), count = static_cast<int>(targets.size());
-  // With the bases at each lag: the correlations of the forward and the backward prediction errors, and of
-  // what is left of the targets. The backward errors' columns start at the current lag.
-  Table forward = byLag(correlations, bases, bases), left = byLag(correlations, targets, bases);
-  std::vector<double> floors(size), energies(count);
-  for (int i = 0; i < size; ++i) {
-    floors[i] = forward[i][i] * loading / 2;
-    forward[i][i] *= 1 + loading;
+  Factor factor(byLag(correlations, bases, bases), loading);
+  Table left = byLag(correlations, targets, bases);
+  std::vector<double> energies(targets.size());
+  for (int lag = 0; lag < correlations.lags(); ++lag) {
+    if (!factor.advance(lag)) return {};
+    for (int k = 0; k < left.rows(); ++k) energies[k] += factor.explain(left[k].subspan(lag * bases.size()));
   }
-  Table backward = forward, nextForward = forward, forwardCovariance = forward;
-  Table gains(count, size), forwardStep(size, size), backwardStep(size, size), overlap(size, size + kWidth);
-  Divisor byForward(size), byBackward(size);
-
-  for (int lag = 0;; ++lag) {
-    if (!byForward.factor({forwardCovariance}, floors) || !byBackward.factor({backward}, floors)) return {};
-    const int now = lag * size, next = now + size, later = correlations.lags() * size - next;
-    for (int k = 0; k < count; ++k) std::copy_n(&left[k][now], size, gains[k].begin());
-    byBackward.divide(gains);
-    for (int k = 0; k < count; ++k) {
-      for (int j = 0; j < size; ++j) energies[k] += gains[k][j] * left[k][now + j];
-    }
-    if (later == 0) return energies;
-    subtractProduct({left, next}, {left, next}, gains, {backward, size}, later);
-
-    for (int i = 0; i < size; ++i) {
-      for (int j = 0; j < size; ++j) {
-        forwardStep[i][j] = backwardStep[j][i] = overlap[j][i] = forward[i][next + j];
-      }
-    }
-    byBackward.divide(forwardStep);
-    byForward.divide(backwardStep);
-    subtractProduct({forwardCovariance}, {forwardCovariance}, forwardStep, {overlap}, size);
-    subtractProduct({nextForward, next}, {forward, next}, forwardStep, {backward}, later);
-    subtractProduct({backward}, {backward}, backwardStep, {forward, next}, later);
-    std::swap(forward, nextForward);
-  }
+  return energies;
 }
 
 }  // namespace

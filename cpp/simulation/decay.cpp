@@ -7,6 +7,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "evaluation/correlations.h"
+
 namespace unbraid {
 namespace {
 
@@ -45,6 +47,21 @@ double reflectionFor(const Room& room) {
   const std::vector<double> rates = wallRates(room.size);
   const double pathOf60 = 2 * (pathToLose(35, rates) - pathToLose(5, rates));
   return std::exp(-pathOf60 / (kSoundSpeed * room.rt60) / 2);
+}
+
+double reverberationTime(std::span<const float> response) {
+  const double whole = energyOf(response);
+  double left = whole, count = 0, sum = 0, moment = 0;
+  for (const float sample : response) {
+    if (!(left > whole * 0.00031623)) break;
+    if (left < whole * 0.31623) {
+      const double level = 10 * std::log10(left / whole);
+      sum += level, moment += count * level, count += 1;
+    }
+    left -= double{sample} * sample;
+  }
+  const double slope = 12 * (moment - sum * (count - 1) / 2) / (count * (count * count - 1));
+  return count > 1 && slope < 0 ? -60 / slope : 0;
 }
 
 }  // namespace unbraid

@@ -15,6 +15,8 @@ struct Responses {
   int microphones = 0;
   /// The tap that means no delay.
   int origin = 0;
+  /// Of the echoes as they came out, in seconds: the mean over the paths.
+  double rt60 = 0;
 };
 
 /// One gain and one delay, in samples, per path; both are microphones × sources.

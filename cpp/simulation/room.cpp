@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "dsp/error.h"
 #include "dsp/lanes.h"
@@ -118,7 +119,8 @@ class Echoes {
 
 Task<Responses> roomResponses(const Room& room, const Eigen::MatrixXf& microphones,
                               const Eigen::MatrixXf& sources, double sampleRate, Team& team) {
-  constexpr double kMostImages = 1e10;
+  constexpr double kMostImages = 5e9, kTolerance = 0.04;
+  constexpr int kMostPasses = 4;
   const DirectPaths direct = freeField(microphones, sources, sampleRate);
   if (room.rt60 == 0) co_return responsesOf(direct);
   const double seconds = room.rt60 + direct.delays.maxCoeff() / sampleRate;
@@ -128,20 +130,32 @@ Task<Responses> roomResponses(const Room& room, const Eigen::MatrixXf& microphon
                                    " s has too many echoes to simulate in a room this small.");
   }
   const int length = static_cast<int>(seconds * sampleRate);
-  Responses responses = responsesOf(direct, length);
+  const Responses dry = responsesOf(direct, length);
   const Echoes echoes(room, sampleRate, length);
-  const double reflection = reflectionFor(room);
-  co_await team.forEach(
-      {responses.taps.rows()},
-      [&](Range path) {
-        const std::vector<float> late =
-            echoes(sources.row(path.first / responses.microphones),
-                   microphones.row(path.first % responses.microphones), reflection);
-        const std::span<float> taps = responses.taps[path.first].subspan(responses.origin - kReach);
-        std::ranges::transform(late, taps, taps.begin(), std::plus());
-      },
-      responses.taps);
-  co_return responses;
+  const double predicted = reflectionFor(room);
+  double reflection = predicted;
+  // The prediction holds for rooms of ordinary shape. In others, the echoes are timed and the walls
+  // corrected.
+  for (int pass = 1;; ++pass) {
+    Responses responses = dry;
+    Array2<double> times(dry.taps.rows(), 1);
+    co_await team.forEach(
+        {times.rows()},
+        [&](Range piece) {
+          const int path = piece.first;
+          const std::vector<float> late = echoes(sources.row(path / dry.microphones),
+                                                 microphones.row(path % dry.microphones), reflection);
+          times[path][0] = reverberationTime(late) / sampleRate;
+          const std::span<float> taps = responses.taps[path].subspan(dry.origin - kReach);
+          std::ranges::transform(late, taps, taps.begin(), std::plus());
+        },
+        responses.taps, times);
+    responses.rt60 = std::reduce(times.all().begin(), times.all().end()) / times.rows();
+    const double excess = responses.rt60 / room.rt60;
+    if (std::abs(excess - 1) < kTolerance || pass == kMostPasses) co_return responses;
+    // Bounded, for where echoes are few the gaps between them set the time, and no wall would mend it.
+    reflection = std::clamp(std::pow(reflection, excess), std::pow(predicted, 1.6), std::pow(predicted, 0.6));
+  }
 }
 
 }  // namespace unbraid

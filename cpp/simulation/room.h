@@ -12,7 +12,7 @@ struct Room {
   double rt60;           // s
 };
 
-/// Positions are rows of x, y, z inside the room. Takes one loop of the team.
+/// Positions are rows of x, y, z inside the room.
 Task<Responses> roomResponses(const Room& room, const Eigen::MatrixXf& microphones,
                               const Eigen::MatrixXf& sources, double sampleRate, Team& team);
 

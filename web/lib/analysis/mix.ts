@@ -35,6 +35,15 @@ export interface Mixed {
   /** Each source as the microphones hear it. */
   images: Audio[];
   noise?: Audio;
+  /** In a room: the reverberation time in seconds, measured on the simulated echoes. */
+  rt60?: number;
+}
+
+interface MixReply {
+  mixture: Float32Array[];
+  images: Float32Array[];
+  noise?: Float32Array[];
+  rt60: number;
 }
 
 function checkTable(table: unknown, name: string, columns: number, largest: number, rows?: number): void {
@@ -117,7 +126,7 @@ export async function mix(
   const samples = (channels.length + 2) * (width + 1) * channels[0].length;
   checkSize(samples);
 
-  const reply = await runJob<Record<'mixture' | 'images', Float32Array[]> & { noise?: Float32Array[] }>(
+  const reply = await runJob<MixReply>(
     'mix',
     { channels, sampleRate, scene: { ...layout, snr, seed } },
     // Short of a room, handing the images between threads costs more than making them.
@@ -130,5 +139,6 @@ export async function mix(
       sampleRate,
     })),
     ...(reply.noise && { noise: { channels: reply.noise, sampleRate } }),
+    ...('room' in layout && { rt60: reply.rt60 }),
   };
 }
