@@ -14,8 +14,7 @@ Option integer(const char* name, const char* summary, double min, double max,
 }
 
 /// The first choice is the default.
-[[maybe_unused]] Option choice(const char* name, const char* summary,
-                               const std::vector<std::string>& choices) {
+Option choice(const char* name, const char* summary, const std::vector<std::string>& choices) {
   return {name, summary, Option::Kind::kChoice, 0, 0, choices, choices.front()};
 }
 
@@ -23,9 +22,11 @@ Option iterations(std::optional<double> fallback) {
   return integer("iterations", "Steps of learning", 1, 10000, fallback);
 }
 
+Option components(double fallback) { return integer("components", "Spectra per source", 1, 16, fallback); }
+
 }  // namespace
 
-Learn learnAuto, learnFullRank, learnCacgmm;
+Learn learnAuto, learnFullRank, learnCacgmm, learnAuxIva, learnIlrma, learnFastMnmf;
 
 const std::vector<Method>& methodTable() {
   using enum Capacity;
@@ -37,6 +38,13 @@ const std::vector<Method>& methodTable() {
      learnFullRank, kAnySources, 0.128, {iterations({})}},
     {"cacgmm", "Masks from spatial clustering in each frequency bin",
      learnCacgmm, kAnySources, 0.128, {iterations(25)}},
+    {"auxiva", "Independent vector analysis: a linear filter, and the fastest method for rooms",
+     learnAuxIva, kSourcePerMicrophone, 0.256,
+     {iterations(50), choice("density", "Distribution of a source's frames", {"laplace", "gauss"})}},
+    {"ilrma", "Independent low-rank matrix analysis: a linear filter that follows each source's spectra",
+     learnIlrma, kSourcePerMicrophone, 0.256, {iterations(50), components(2)}},
+    {"fastmnmf", "FastMNMF2: jointly diagonal covariances, low-rank spectra and a Wiener filter",
+     learnFastMnmf, kAnySources, 0.256, {iterations(50), components(8)}},
   };
   // clang-format on
   return table;

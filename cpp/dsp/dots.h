@@ -1,0 +1,24 @@
+// The inner products of two sets of sequences: the matrix product behind weighted covariances and NMF.
+#pragma once
+
+#include "dsp/lanes.h"
+
+namespace unbraid {
+
+/// `count` sequences side by side: step t of sequence i is `first[t * stride + i]`.
+struct Sequences {
+  const Lane* first;
+  int count;
+  int stride = count;
+};
+
+/// totals[i · b.count + j] += Σₜ aᵢ(t) bⱼ(t), lane by lane.
+void addDots(Sequences a, Sequences b, int steps, Lane* totals);
+
+/// The sum of each argument's lanes, in one lane each.
+UNBRAID_INLINE Lane sums(Lane a, Lane b, Lane c, Lane d) {
+  _MM_TRANSPOSE4_PS(a, b, c, d);
+  return (a + b) + (c + d);
+}
+
+}  // namespace unbraid

@@ -1,0 +1,172 @@
+// FastMNMF2. Every source has a full-rank spatial covariance, but one matrix Q per bin makes them all
+// diagonal: Q Rₙ Qᴴ = diag(gₙ), with the same gₙ in every bin. So Q is learned like a demixing matrix, each
+// of its outputs holds some of every source, and a Wiener filter shares them out. Variances are as in ILRMA.
+//
+// K. Sekiguchi, Y. Bando, A. A. Nugraha, K. Yoshii and T. Kawahara, "Fast multichannel nonnegative matrix
+// factorization with directivity-aware jointly-diagonalizable spatial covariance matrices for blind source
+// separation", IEEE/ACM TASLP 28, 2020.
+#include "dsp/dots.h"
+#include "dsp/hermitian.h"
+#include "methods/method.h"
+#include "stages/costs.h"
+#include "stages/demixing.h"
+#include "stages/nmf.h"
+
+namespace unbraid {
+namespace {
+
+/// g: [source][output], the same in every lane. Each source's sum to 1.
+using Shares = Array2<Lane>;
+
+void normalise(std::span<Lane> shares) {
+  Lane total = splat(1e-30F);
+  for (const Lane share : shares) total += share;
+  for (Lane& share : shares) share = max(share / total, splat(1e-6F));
+}
+
+/// Each source starts in one output, and in all that are spare.
+Shares firstShares(int sources, int outputs) {
+  Shares shares(sources, outputs);
+  for (int n = 0; n < sources; ++n) {
+    for (int i = 0; i < outputs; ++i) shares[n][i] = splat(i == n % outputs || i >= sources ? 1 : 0.01F);
+    normalise(shares[n]);
+  }
+  return shares;
+}
+
+/// `votes` are [band][source][falling, rising][output].
+void updateShares(const Array2<Lane>& votes, Shares& shares) {
+  const int outputs = shares.columns();
+  for (int n = 0; n < shares.rows(); ++n) {
+    for (int i = 0; i < outputs; ++i) {
+      float falling = 0, rising = 1e-30F;
+      for (int band = 0; band < votes.rows(); ++band) {
+        falling += sum(votes[band][2 * n * outputs + i]);
+        rising += sum(votes[band][(2 * n + 1) * outputs + i]);
+      }
+      shares[n][i] *= std::sqrt(falling / rising);
+    }
+    normalise(shares[n]);
+  }
+}
+
+/// The outputs' variances Σₙ vₙ gₙ, in every row of `variances`.
+void mixVariances(const Shares& shares, const Weights& variances, Weights& mixed) {
+  withSize(shares.columns(), [&]<class S>(S m) {
+    const int sources = shares.rows();
+    const Lane *v = variances.at(0), *g = shares.all().data();
+    for (Lane *to = mixed.at(0), *end = to + mixed.all().size(); to < end; to += m, v += sources) {
+      std::array<Lane, S::kCapacity> totals;
+      for (int i = 0; i < m; ++i) totals[i] = v[0] * g[i];
+      for (int n = 1; n < sources; ++n) {
+        for (int i = 0; i < m; ++i) totals[i] += v[n] * g[n * m + i];
+      }
+      for (int i = 0; i < m; ++i) to[i] = totals[i];
+    }
+  });
+}
+
+/// The falling and rising slopes of the cost in one bin: by the outputs' variances, whose inverses are
+/// `weights`, and by the sources'.
+template <class S>
+void findSlopes(S m, const Demixing& demixing, int bin, const Shares& shares, const Lane* weights,
+                Lane* __restrict byOutput, Lane* __restrict bySource) {
+  std::array<Lane, S::kCapacity> noise;
+  for (int i = 0; i < m; ++i) noise[i] = splat(demixing.noise(bin, i));
+  const ComplexLane* y = demixing.outputs().at(bin);
+  for (int left = demixing.outputs().groups(); left > 0; --left, y += m, weights += m, byOutput += 2 * m) {
+    for (int i = 0; i < m; ++i) {
+      byOutput[i] = (norm(y[i]) + noise[i]) * weights[i] * weights[i];
+      byOutput[m + i] = weights[i];
+    }
+    const Lane* g = shares.all().data();
+    for (int n = shares.rows(); n > 0; --n, g += m, bySource += 2) {
+      Lane falling = g[0] * byOutput[0], rising = g[0] * byOutput[m];
+      for (int i = 1; i < m; ++i) falling += g[i] * byOutput[i], rising += g[i] * byOutput[m + i];
+      bySource[0] = falling, bySource[1] = rising;
+    }
+  }
+}
+
+/// The image of source n is Q⁻¹ diag(vₙ gₙ / Σ v g) Q x.
+SpectralImages wienerImages(Spectrogram y, const BinMatrices& mixing, const Nmf& nmf, const Shares& shares) {
+  const int sources = shares.rows(), m = y.layers();
+  Weights all(y.bins(), y.frames(), sources), variances(kLanes, y.frames(), sources);
+  Weights mixed(kLanes, y.frames(), m);
+  BinMatrices columns(y.bins(), sources, m, m);
+  for (int f = 0; f < y.bins(); ++f) {
+    if (f % kLanes == 0) nmf.model({f, f + kLanes}, variances), mixVariances(shares, variances, mixed);
+    std::ranges::copy(variances[f % kLanes], all.at(f));
+    for (int i = 0; i < y.columns(); ++i) y[f][i] = y[f][i] * (1.F / (mixed[f % kLanes][i] + 1e-30F));
+    for (int n = 0; n < sources; ++n) {
+      for (int i = 0; i < m; ++i) columns(f, n).col(i) = mixing(f).col(i) * shares[n][i][0];
+    }
+  }
+  return {std::move(y), std::move(all), std::move(columns)};
+}
+
+BinMatrices diagonalCovariances(const Shares& shares, int bins) {
+  BinMatrices covariances(bins, shares.rows(), shares.columns(), shares.columns());
+  for (int f = 0; f < bins; ++f) {
+    for (int n = 0; n < shares.rows(); ++n) {
+      for (int i = 0; i < shares.columns(); ++i) covariances(f, n)(i, i) = shares[n][i][0];
+    }
+  }
+  return covariances;
+}
+
+}  // namespace
+
+Task<Learned> learnFastMnmf(const Problem& problem) {
+  const int sources = problem.sources, m = problem.mix.rows(), steps = problem.integer("iterations");
+  Demixing demixing(stft(problem.mix, problem.framing), m, startFor(sources, m));
+  const int frames = demixing.outputs().frames();
+  const Pieces bands = demixing.bands();
+  Nmf nmf(demixing.outputs(), bands, sources, problem.integer("components"), problem.seed());
+  Shares shares = firstShares(sources, m);
+  Array2<Lane> shareVotes(bands.pieces(), sources * 2 * m);
+  Weights variances(kLanes, frames, sources), weights(kLanes, frames, m);
+  Weights byOutput(1, frames, 2 * m), bySource(kLanes, frames, 2 * sources);
+  Costs costs(bands, steps);
+
+  problem.team.expect(kLearningShare, steps + 1);
+  for (int step = 0; step <= steps; ++step) {  // step 0 only fits the model to the mixture
+    const auto work = [&](Range piece) {
+      const int band = piece.first;
+      std::ranges::fill(shareVotes[band], Lane{});
+      demixing.forQuads(band, [&](Range quad) {
+        nmf.model(quad, variances);
+        mixVariances(shares, variances, weights);
+        costs.addCost(band, invertVariances(weights.slice(0, quad.size()), weights.at(0)) / frames);
+        if (step > 0) costs.addGrowth(band, demixing.project(quad, weights.at(0), weights.columns()));
+        for (int b = 0; b < quad.size(); ++b) {
+          withSize(m, [&](auto size) {
+            findSlopes(size, demixing, quad.first + b, shares, weights.at(b), byOutput.at(0), bySource.at(b));
+          });
+          addDots({variances.at(b), sources}, {byOutput.at(0), 2 * m}, byOutput.groups(),
+                  shareVotes[band].data());
+        }
+        nmf.learn(quad, bySource, step >= warmUpSteps(steps));
+      });
+    };
+    co_await problem.team.forEach({bands.pieces()}, work, nmf.votes, shareVotes, costs.sums);
+    nmf.updateActivations();
+    updateShares(shareVotes, shares);
+    costs.record(step);
+  }
+
+  co_await problem.team.forEach({groupsOf(bands.count), bands.size / kLanes}, [](Range) {}, nmf.bases);
+  Demixed demixed = co_await demixing.finish(problem.team);
+  Images images =
+      imagesOf(wienerImages(std::move(demixed.outputs), demixed.mixing, nmf, shares), problem.framing);
+  co_return Learned{{.recovery = Recovery::kWiener,
+                     .sources = sources,
+                     .framing = problem.framing,
+                     .analysis = std::move(demixed.demixing),
+                     .synthesis = std::move(demixed.mixing),
+                     .covariances = diagonalCovariances(shares, problem.framing.bins())},
+                    costs.report(),
+                    std::move(images)};
+}
+
+}  // namespace unbraid

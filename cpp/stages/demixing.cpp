@@ -1,0 +1,198 @@
+#include "stages/demixing.h"
+
+#include <numeric>
+
+#include "dsp/bin_algebra.h"
+#include "dsp/dots.h"
+#include "stages/iterative_projection.h"
+#include "stages/whitening.h"
+
+namespace unbraid {
+namespace {
+
+constexpr int kBands = 8;             // each sends its sums to the team in every step, so they are few
+constexpr int kTileLanes = 1024;      // outer products held at once: half of the first-level cache
+constexpr float kEmptyShare = 1e-6F;  // of the power: a top of the spectrum with less is empty
+constexpr float kNoiseShare = 1e-8F;  // of a bin's power
+
+std::vector<float> binPowers(const Spectrogram& x) {
+  std::vector<float> powers(x.bins());
+  for (int f = 0; f < x.bins(); ++f) {
+    Lane energy = {};
+    for (const ComplexLane& point : x[f]) energy += norm(point);
+    powers[f] = sum(energy) / static_cast<float>(x.frames() * x.layers()) + 1e-12F;
+  }
+  return powers;
+}
+
+Pieces occupiedBands(const std::vector<float>& powers) {
+  int bins = static_cast<int>(powers.size());
+  float allowance = kEmptyShare * std::reduce(powers.begin(), powers.end());
+  while (bins > 1 && (allowance -= powers[bins - 1]) > 0) --bins;
+  return {bins, groupsOf(bins, kBands * kLanes) * kLanes};
+}
+
+Demixed levelled(Spectrogram x, const std::vector<float>& powers) {
+  const int m = x.layers();
+  BinMatrices demixing(x.bins(), 1, m, m), mixing = demixing;
+  for (int f = 0; f < x.bins(); ++f) {
+    const float level = std::sqrt(powers[f]);
+    for (int i = 0; i < m; ++i) demixing(f)(i, i) = 1 / level, mixing(f)(i, i) = level;
+    for (ComplexLane& point : x[f]) point = point * splat(1 / level);
+  }
+  return {std::move(x), std::move(demixing), std::move(mixing)};
+}
+
+Demixed principal(Spectrogram x) {
+  Whitened white = whiten(std::move(x));
+  return {std::move(white.x), std::move(white.analysis), std::move(white.synthesis)};
+}
+
+/// Lanes past the last bin repeat it.
+Array2<ComplexLane> toLanes(const BinMatrices& matrices, int bins) {
+  const int m = matrices.height();
+  Array2<ComplexLane> lanes(groupsOf(bins), m * m);
+  for (int f = 0; f < lanes.rows() * kLanes; ++f) {
+    for (int k = 0; k < m * m; ++k) {
+      const Complex entry = matrices(std::min(f, bins - 1))(k / m, k % m);
+      lanes[f / kLanes][k].re[f % kLanes] = entry.real(), lanes[f / kLanes][k].im[f % kLanes] = entry.imag();
+    }
+  }
+  return lanes;
+}
+
+Matrix matrixIn(int lane, int m, const ComplexLane* lanes) {
+  Matrix matrix(m, m);
+  for (int i = 0; i < m; ++i) {
+    for (int j = 0; j < m; ++j, ++lanes) matrix(i, j) = {lanes->re[lane], lanes->im[lane]};
+  }
+  return matrix;
+}
+
+/// to = a · b, where `to` may be either.
+template <class S>
+void multiply(S m, const ComplexLane* a, const ComplexLane* b, ComplexLane* to) {
+  std::array<ComplexLane, S::kCapacity * S::kCapacity> result;
+  for (int i = 0; i < m; ++i) {
+    for (int j = 0; j < m; ++j) {
+      ComplexLane total = a[i * m] * b[j];
+      for (int k = 1; k < m; ++k) total += a[i * m + k] * b[k * m + j];
+      result[i * m + j] = total;
+    }
+  }
+  std::copy_n(result.begin(), m * m, to);
+}
+
+template <class S>
+void storeOuters(S m, const ComplexLane* y, const Lane* noise, int groups, Lane* __restrict to) {
+  for (; groups > 0; --groups, y += m, to += m * m) {
+    for (int i = 0; i < m; ++i) {
+      to[i * m + i] = norm(y[i]) + noise[i];
+      for (int j = 0; j < i; ++j) {
+        const ComplexLane entry = timesConj(y[i], y[j]);
+        to[i * m + j] = entry.re, to[j * m + i] = entry.im;  // as `Hermitian` packs them
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Start startFor(int sources, int microphones) {
+  return sources < microphones ? Start::kPrincipalComponents : Start::kMicrophones;
+}
+
+Demixing::Demixing(Spectrogram x, int sources, Start start) : sources_(sources), outers_(kTileLanes) {
+  const int m = x.layers();
+  const std::vector<float> powers = binPowers(x);
+  for (int t = 0; t < x.frames(); t += kLanes) {
+    presence_.push_back(Lane{0, 1, 2, 3} < splat(static_cast<float>(x.frames() - t)) ? splat(1) : Lane{});
+  }
+  state_ = start == Start::kPrincipalComponents ? principal(std::move(x)) : levelled(std::move(x), powers);
+  bands_ = occupiedBands(powers);
+  demixing_ = toLanes(state_.demixing, bands_.count);
+  mixing_ = toLanes(state_.mixing, bands_.count);
+  totals_ = {kLanes, std::min(sources + 1, m) * m * m};
+  noise_ = {demixing_.rows(), m};
+  inputNoise_.resize(demixing_.rows());
+  for (int f = 0; f < bands_.count; ++f) inputNoise_[f / kLanes][f % kLanes] = kNoiseShare * powers[f];
+  for (int quad = 0; quad < noise_.rows(); ++quad) updateNoise(quad);
+}
+
+void Demixing::updateNoise(int quad) {
+  const int m = noise_.columns();
+  for (int i = 0; i < m; ++i) {
+    Lane gain = {};
+    for (const ComplexLane& entry : demixing_[quad].subspan(i * m, m)) gain += norm(entry);
+    noise_[quad][i] = gain * inputNoise_[quad];
+  }
+}
+
+/// Each outer product is formed once, and serves every source.
+template <class S>
+void Demixing::weighCovariances(S m, int bin, const Lane* weights, Lane* totals) {
+  const int size = m * m, groups = outputs().groups(), tile = kTileLanes / size;
+  std::array<Lane, S::kCapacity> floors;
+  for (int i = 0; i < m; ++i) floors[i] = splat(noise(bin, i));
+  for (int first = 0; first < groups; first += tile) {
+    const int count = std::min(tile, groups - first);
+    storeOuters(m, outputs().at(bin, first), floors.data(), count, outers_.data());
+    for (int i = 0; i < m; ++i) outers_[(count - 1) * size + i * m + i] *= presence_[first + count - 1];
+    const Sequences outers{outers_.data(), size};
+    addDots({weights + first * sources_, sources_}, outers, count, totals);
+    if (sources_ < m) addDots({&presence_[first], 1}, outers, count, totals + sources_ * size);
+  }
+}
+
+template <class S>
+float Demixing::project(S m, Range quad, const Lane* weights, int binStride) {
+  std::array<const Lane*, kLanes> totals;
+  for (int lane = 0; lane < kLanes; ++lane) totals[lane] = totals_[std::min(lane, quad.size() - 1)].data();
+  std::array<ComplexLane, S::kCapacity * S::kCapacity> step, inverse;
+  setIdentity(m, step.data());
+  setIdentity(m, inverse.data());
+  std::ranges::fill(totals_.all(), Lane{});
+  for (int lane = 0; lane < quad.size(); ++lane) {
+    withSize(m, [&](auto size) {
+      weighCovariances(size, quad.first + lane, weights + lane * binStride, totals_[lane].data());
+    });
+  }
+
+  const float share = 1.F / static_cast<float>(outputs().frames());
+  Hermitian<S> covariance(m);
+  Lane growth = {};
+  for (int n = 0; n < m; ++n) {
+    for (int k = 0, at = n * m * m; k < m * m && n <= sources_; ++k, ++at) {
+      covariance.packed[k] = share * sums(totals[0][at], totals[1][at], totals[2][at], totals[3][at]);
+    }
+    growth += log(projectRow(covariance, n, step.data(), inverse.data()));
+  }
+
+  const int index = quad.first / kLanes;
+  multiply(m, step.data(), demixing_[index].data(), demixing_[index].data());
+  multiply(m, mixing_[index].data(), inverse.data(), mixing_[index].data());
+  updateNoise(index);
+  float total = 0;
+  for (int lane = 0; lane < quad.size(); ++lane) {
+    transform(matrixIn(lane, m, step.data()), outputs(), quad.first + lane, state_.outputs);
+    total += growth[lane];
+  }
+  return total;
+}
+
+float Demixing::project(Range quad, const Lane* weights, int binStride) {
+  return withSize<4>(outputs().layers(), [&](auto m) { return project(m, quad, weights, binStride); });
+}
+
+Task<Demixed> Demixing::finish(Team& team) {
+  const auto unpack = [&](Range band) {
+    for (int f = band.first; f < band.last; ++f) {
+      state_.demixing(f) = matrixIn(f % kLanes, outputs().layers(), demixing_[f / kLanes].data());
+      state_.mixing(f) = matrixIn(f % kLanes, outputs().layers(), mixing_[f / kLanes].data());
+    }
+  };
+  co_await team.forEach(bands_, unpack, state_.outputs, state_.demixing, state_.mixing);
+  co_return std::move(state_);
+}
+
+}  // namespace unbraid
