@@ -103,19 +103,56 @@ Comparison excerptOf(Comparison comparison, Range frame) {
   return comparison;
 }
 
-void scoreFrame(const std::vector<View>& views, const std::vector<Choice>& choices, Variant variant,
-                Range frame, std::span<Scores> scores) {
-  for (int v = 0; v < views.size(); ++v) {
-    Array2<Scores> table;
-    for (int n = 0; n < choices.size(); ++n) {
-      if (choices[n].view != v || choices[n].column < 0) continue;
-      if (table.empty()) {
-        const Comparison excerpt = excerptOf(views[v].comparison, frame);
-        table = runAlone([&](Team& alone) { return bssEval(excerpt, variant, alone); });
+double powerOf(const Track& track) {
+  double power = 0;
+  for (const Samples channel : track) power += energyOf(channel) / static_cast<double>(channel.size());
+  return power;
+}
+
+/// [frame][reference]
+Task<Array2<Scores>> scoreFrames(const std::vector<View>& views, const std::vector<Choice>& choices,
+                                 Variant variant, const std::vector<Range>& frames, Team& team) {
+  // Filtering leaves rounding errors in a pause, so silence is anything 100 dB below a reference's mean
+  // power.
+  constexpr double kSilence = 1e-10;
+  const int count = static_cast<int>(choices.size());
+  Array2<Scores> scores(static_cast<int>(frames.size()), count, {.unscorable = Unscorable::kNoEstimate});
+  if (frames.empty()) co_return scores;
+  std::vector<double> powers(count);
+  for (int n = 0; n < count; ++n) powers[n] = powerOf(views[choices[n].view].comparison.references[n]);
+
+  const auto scoreFrame = [&](Range piece) {
+    for (int v = 0; v < views.size(); ++v) {
+      const Comparison excerpt = excerptOf(views[v].comparison, frames[piece.first]);
+      Array2<Scores> table;
+      for (int n = 0; n < count; ++n) {
+        if (choices[n].view != v) continue;
+        if (powerOf(excerpt.references[n]) <= kSilence * powers[n]) {
+          scores[piece.first][n].unscorable = Unscorable::kSilentReference;
+        } else if (choices[n].column >= 0) {
+          if (table.empty()) table = runAlone([&](Team& alone) { return bssEval(excerpt, variant, alone); });
+          scores[piece.first][n] = table[n][choices[n].column];
+        }
       }
-      scores[n] = table[n][choices[n].column];
     }
+  };
+  co_await team.forEach({scores.rows()}, scoreFrame, scores);
+  co_return scores;
+}
+
+std::vector<std::string> warningsOf(const EvaluationRequest& request, const Evaluation& evaluation) {
+  std::vector<float> sdrs;
+  for (const SourceEvaluation& source : evaluation.sources) sdrs.push_back(source.scores.sdr);
+  std::vector<std::string> warnings =
+      misalignmentWarnings(request.tracks, sdrs, request.variant, request.sampleRate);
+  const Track& first = request.tracks.references[0];
+  const std::size_t width = request.variant == Variant::kImages ? first.size() : 1;
+  const int enough = 4 * tapsOf(request.variant) * static_cast<int>(sdrs.size() * width);
+  if ((evaluation.frames.empty() ? first[0].size() : evaluation.frames[0].size()) < enough) {
+    warnings.push_back("Scores over fewer than " + toText(enough) +
+                       " samples are not reliable: the filters can fit much of any estimate.");
   }
+  return warnings;
 }
 
 }  // namespace
@@ -130,14 +167,9 @@ Task<Evaluation> evaluate(const EvaluationRequest& request, Team& team) {
   for (View& view : views) view.scores = co_await bssEval(view.comparison, request.variant, team);
   const std::vector<Choice> choices = pair(views, request);
 
-  Array2<Scores> frames(static_cast<int>(evaluation.frames.size()), count, SourceEvaluation().scores);
   team.expect(1);
-  co_await team.forEach(
-      {frames.rows()},
-      [&](Range frame) {
-        scoreFrame(views, choices, request.variant, evaluation.frames[frame.first], frames[frame.first]);
-      },
-      frames);
+  const Array2<Scores> frames =
+      co_await scoreFrames(views, choices, request.variant, evaluation.frames, team);
 
   for (int n = 0; n < count; ++n) {
     SourceEvaluation& source = evaluation.sources[n];
@@ -153,16 +185,7 @@ Task<Evaluation> evaluate(const EvaluationRequest& request, Team& team) {
       if (mixture.column >= 0) source.before = views[v].scores[n][mixture.column];
     }
   }
-
-  std::vector<float> sdrs;
-  for (const SourceEvaluation& source : evaluation.sources) sdrs.push_back(source.scores.sdr);
-  evaluation.warnings = misalignmentWarnings(request.tracks, sdrs, request.variant, request.sampleRate);
-  const int fitted =
-      tapsOf(request.variant) * count * static_cast<int>(views[0].comparison.references[0].size());
-  if ((evaluation.frames.empty() ? length : evaluation.frames[0].size()) < 4 * fitted) {
-    evaluation.warnings.push_back("Scores over fewer than " + toText(4 * fitted) +
-                                  " samples are not reliable: the filters can fit much of any estimate.");
-  }
+  evaluation.warnings = warningsOf(request, evaluation);
   co_return evaluation;
 }
 

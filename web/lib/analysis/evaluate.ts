@@ -6,8 +6,10 @@ import { type Tracks, tracksOf } from './tracks.js';
 
 /** In the order of the core's `Variant`. */
 const VARIANTS = ['sources', 'gain', 'images'] as const;
-const MOST_CHANNELS = 64;
+const MOST_FITTED = 64;
+const MOST_SCORED = 272;
 const MOST_FRAMES = 100_000;
+const MOST_OVERLAP = 100;
 
 /** What an estimate may do to its source at no cost: a filter of 512 taps, a gain, or nothing. */
 export type Variant = (typeof VARIANTS)[number];
@@ -73,21 +75,25 @@ function framing({ references, sampleRate }: Tracks, frameSeconds?: number, hopS
   };
   const frameLength = samples('frameSeconds', frameSeconds);
   const frameHop = samples('hopSeconds', hopSeconds);
+  if (frameLength > MOST_OVERLAP * frameHop) {
+    throw badOption(`The option hopSeconds must be at least 1/${MOST_OVERLAP} of frameSeconds.`);
+  }
   if ((length - frameLength) / frameHop >= MOST_FRAMES) {
     throw new UnbraidError('too-large', `That hop gives more than ${MOST_FRAMES} frames.`);
   }
   return { frameLength, frameHop };
 }
 
-function checkCounts({ references, estimates, noise }: Tracks): void {
-  for (const [count, name] of [
-    [references.flat().length + noise.length, 'references and noise'],
-    [estimates.flat().length, 'estimates'],
+function checkCounts({ references, estimates, mixture, noise }: Tracks, variant: Variant): void {
+  const fitted = (variant === 'images' ? references.flat() : references).length + noise.length;
+  for (const [count, name, most] of [
+    [fitted, 'references and noise', MOST_FITTED],
+    [estimates.flat().length + mixture.length, 'estimates and mixture', MOST_SCORED],
   ] as const) {
-    if (count <= MOST_CHANNELS) continue;
+    if (count <= most) continue;
     throw new UnbraidError(
       'too-large',
-      `The ${name} have ${count} channels in all, and the limit is ${MOST_CHANNELS}.`,
+      `The ${name} have ${count} channels in all, and the limit is ${most}.`,
     );
   }
 }
@@ -116,7 +122,7 @@ export async function evaluate(
   const widths = [tracks.references[0].length, tracks.estimates[0].length];
   const isImages = widths.every((width) => width > 1) && tracks.mixture.length !== 1;
   const variant = asked ?? (isImages ? 'images' : 'sources');
-  checkCounts(tracks);
+  checkCounts(tracks, variant);
   const channels = [tracks.references, tracks.estimates, tracks.mixture, tracks.noise].flat(2);
   const samples = channels.length * channels[0].length;
   checkSize(samples);
