@@ -48,7 +48,7 @@ void dropEchoes(const std::array<Mirrors, 3>& mirrors, float farthest, float cel
         const Lane distance = min(sqrt(square + load(&z.squares[k])), splat(farthest));
         const Lane level = distance < farthest ? gain * load(&z.gains[k]) / distance : splat(0);
         const Lane position = distance * cellsPerMetre;
-        const LaneMask cell = _mm_cvttps_epi32(position);
+        const LaneMask cell = __builtin_convertvector(position, LaneMask);
         const Lane later = level * (position - __builtin_convertvector(cell, Lane)), sooner = level - later;
         for (int lane = 0; lane < kLanes; ++lane) {
           grid[cell[lane]] += sooner[lane];
