@@ -26,7 +26,7 @@ function channelList(text: string): number[] {
 
 async function* named(blocks: AsyncIterable<Block>): AsyncGenerator<NamedAudio> {
   for await (const { sources, residual } of blocks)
-    yield { ...numbered(sources), ...(residual && { 'residual.wav': residual }) };
+    yield { ...numbered('source', sources), ...(residual && { 'residual.wav': residual }) };
 }
 
 async function run(

@@ -1,5 +1,13 @@
 import { Option } from 'commander';
-import { type Audio, type BitDepth, createWavWriter, openAudio, peakOf, type WavWriter } from 'unbraid';
+import {
+  type Audio,
+  type BitDepth,
+  createWavWriter,
+  openAudio,
+  peakOf,
+  type WavSink,
+  type WavWriter,
+} from 'unbraid';
 import type { CreateFile } from './folder.js';
 import { interruption } from './terminal.js';
 
@@ -23,15 +31,10 @@ export const outputFlags = (): Option[] => [
 
 export type OutputFlags = { out: string; bitDepth: string; force?: boolean; json?: boolean };
 
-export const numbered = (sources: Audio[]): NamedAudio =>
-  Object.fromEntries(sources.map((source, n) => [`source-${n + 1}.wav`, source]));
+export const numbered = (stem: string, tracks: Audio[]): NamedAudio =>
+  Object.fromEntries(tracks.map((track, n) => [`${stem}-${n + 1}.wav`, track]));
 
-async function convert(
-  path: string,
-  sink: Parameters<typeof createWavWriter>[0],
-  bitDepth: BitDepth,
-  peak: number,
-): Promise<void> {
+async function convert(path: string, sink: WavSink, bitDepth: BitDepth, peak: number): Promise<void> {
   const floats = await openAudio(path);
   try {
     const writer = await createWavWriter(sink, { ...floats, bitDepth, peak });

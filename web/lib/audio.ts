@@ -5,7 +5,13 @@ const MOST_HOURS = 24;
 const MOST_GIGABYTES = 4;
 
 /** Samples in memory: one array per channel, all of one length. */
-export type Audio = { channels: Float32Array[]; sampleRate: number };
+export type Audio = { channels: Float32Array[]; sampleRate: number; overlap?: Overlap };
+
+/**
+ * Where files of one recording start or end apart: the samples [start, end) that all of them hold. Only these are
+ * learned from, since a microphone that is off looks like one more source.
+ */
+export type Overlap = { start: number; end: number };
 
 /** Audio that is read a stretch at a time, so that its length does not matter. */
 export interface AudioReader {
@@ -13,6 +19,7 @@ export interface AudioReader {
   readonly channelCount: number;
   /** Samples per channel. */
   readonly length: number;
+  readonly overlap?: Overlap;
   /** Samples [start, end) of every channel, in arrays that the caller may keep. */
   read(start: number, end: number): Promise<Float32Array[]>;
 }
@@ -48,13 +55,20 @@ export function readerOf(input: Audio | AudioReader): AudioReader {
     return input;
   }
   checkAudio(input);
-  const { channels, sampleRate } = input;
+  const { channels, sampleRate, overlap } = input;
   return {
     sampleRate,
+    overlap,
     channelCount: channels.length,
     length: channels[0].length,
     read: async (start, end) => channels.map((channel) => channel.slice(start, end)),
   };
+}
+
+export function overlapOf(reader: AudioReader): AudioReader {
+  const { sampleRate, channelCount, overlap: { start = 0, end = Infinity } = {} } = reader;
+  const length = Math.max(0, Math.min(end, reader.length) - start);
+  return { sampleRate, channelCount, length, read: (from, to) => reader.read(start + from, start + to) };
 }
 
 /** All that a reader holds; audio in memory as it is. */

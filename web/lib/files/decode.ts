@@ -1,89 +1,16 @@
-// One file as a reader, through Mediabunny. Loaded on first use.
-import {
-  ADTS,
-  AudioSampleSink,
-  CustomSource,
-  EncodedPacketSink,
-  FLAC,
-  Input,
-  type InputAudioTrack,
-  MATROSKA,
-  MP3,
-  MP4,
-  OGG,
-  QTFF,
-  WAVE,
-  WEBM,
-} from 'mediabunny';
+// One file as a reader; Mediabunny takes the containers apart. Loaded on first use.
+import { ADTS, CustomSource, FLAC, Input, MATROSKA, MP3, MP4, OGG, QTFF, WAVE, WEBM } from 'mediabunny';
 import type { Bytes } from './bytes.js';
-import { cursorOver, type DecodeFrom } from './cursor.js';
+import { cursorOver } from './cursor.js';
+import { type Decoder, flacDecoder, generalDecoder, pcmDecoder } from './decoders.js';
 import type { AudioFile } from './open.js';
-import { canUnpack, unpack } from './pcm.js';
+import { canUnpack } from './pcm.js';
 import { mendWav } from './wav-header.js';
 
-/** Where a track's samples come from. */
-export interface Decoder {
-  sampleRate: number;
-  channelCount: number;
-  decodeFrom: DecodeFrom;
-}
+const MOST_CHANNELS = 256;
+const HIGHEST_RATE = 768000;
 
-/** For codecs whose packets stand alone and are timed to the sample. */
-async function packetDecoder(
-  track: InputAudioTrack,
-  decode: (packet: Uint8Array, channelCount: number) => Float32Array[],
-): Promise<Decoder> {
-  const [sampleRate, channelCount] = await Promise.all([track.getSampleRate(), track.getNumberOfChannels()]);
-  const sink = new EncodedPacketSink(track);
-  async function* decodeFrom(start: number) {
-    let packet = await sink.getPacket((start + 0.5) / sampleRate);
-    for (; packet; packet = await sink.getNextPacket(packet)) {
-      yield { start: Math.round(packet.timestamp * sampleRate), channels: decode(packet.data, channelCount) };
-    }
-  }
-  return { sampleRate, channelCount, decodeFrom };
-}
-
-/** A-law and µ-law, and whatever the browser's WebCodecs can decode. */
-async function generalDecoder(track: InputAudioTrack, codec: string): Promise<Decoder> {
-  if (!(await track.canDecode())) {
-    const where =
-      typeof AudioDecoder === 'undefined' ? 'only a browser with WebCodecs can' : 'this browser cannot';
-    throw new Error(
-      `it holds ${codec.toUpperCase()} audio, which ${where} decode; convert it to WAV or FLAC`,
-    );
-  }
-  const sink = new AudioSampleSink(track);
-  // Containers can be wrong about both, as with HE-AAC.
-  let [sampleRate, channelCount] = [0, 0];
-  for await (const sample of sink.samples()) {
-    [sampleRate, channelCount] = [sample.sampleRate, sample.numberOfChannels];
-    sample.close();
-    break;
-  }
-  async function* decodeFrom(start: number) {
-    let next = -Infinity;
-    for await (const sample of sink.samples(start / sampleRate)) {
-      if (sample.sampleRate !== sampleRate || sample.numberOfChannels !== channelCount) {
-        sample.close();
-        throw new Error('its sample rate or number of channels changes part of the way through');
-      }
-      const channels = Array.from({ length: channelCount }, (_, planeIndex) => {
-        const channel = new Float32Array(sample.numberOfFrames);
-        sample.copyTo(channel, { planeIndex, format: 'f32-planar' });
-        return channel;
-      });
-      // Timestamps are rounded, so only a large step is a real gap.
-      const stamped = Math.round(sample.timestamp * sampleRate);
-      const position = Math.abs(stamped - next) < 0.05 * sampleRate ? next : stamped;
-      next = position + sample.numberOfFrames;
-      sample.close();
-      yield { start: position, channels };
-    }
-  }
-  return { sampleRate, channelCount, decodeFrom };
-}
-
+/** Errors and warnings are clauses, for the caller to put the file's name to. */
 export async function decodeFile(file: Bytes): Promise<AudioFile> {
   if (file.size === 0) throw new Error('it is empty');
   const wav = await mendWav(file);
@@ -100,20 +27,26 @@ export async function decodeFile(file: Bytes): Promise<AudioFile> {
   const codec = await track?.getCodec();
   if (!track || !codec) throw new Error(track ? 'its audio is in an unknown encoding' : 'it has no sound');
 
-  const { sampleRate, channelCount, decodeFrom } =
-    wav && canUnpack(codec)
-      ? await packetDecoder(track, (packet, channels) => unpack(packet, codec, channels, wav.bigEndian))
-      : await generalDecoder(track, codec);
-  const length = Math.round((await track.computeDuration()) * sampleRate);
+  let decoder: Decoder;
+  if (wav && canUnpack(codec)) decoder = await pcmDecoder(track, codec, wav.bigEndian);
+  else if ((await input.getFormat()) === FLAC) decoder = await flacDecoder(track);
+  else decoder = await generalDecoder(track, codec);
+  const { sampleRate, channelCount, seconds, decodeFrom } = decoder;
+  if (channelCount > MOST_CHANNELS)
+    throw new Error(`it has ${channelCount} channels, and the limit is ${MOST_CHANNELS}`);
+  if (sampleRate > HIGHEST_RATE)
+    throw new Error(`its sample rate is ${sampleRate} Hz, and the limit is ${HIGHEST_RATE}`);
+  const length = Math.round(seconds * sampleRate);
   if (length <= 0) throw new Error('it holds no samples');
   const cursor = cursorOver(decodeFrom, channelCount, sampleRate);
   return {
     sampleRate,
     channelCount,
     length,
-    warnings: wav?.cutOff
-      ? [`is cut off; its first ${Number((length / sampleRate).toPrecision(4))} s were read`]
-      : [],
+    warnings:
+      wav?.cutOff || decoder.cutOff
+        ? [`is cut off; its first ${Number(seconds.toPrecision(4))} s were read`]
+        : [],
     read: cursor.read,
     close() {
       cursor.close();

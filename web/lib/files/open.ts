@@ -1,52 +1,153 @@
-import type { Audio, AudioReader } from '../audio.js';
-import { UnbraidError } from '../errors.js';
+import { type Audio, type AudioReader, checkDuration, checkFitsMemory } from '../audio.js';
+import { cancellation, UnbraidError } from '../errors.js';
 import { type AudioInput, nameOf, openBytes } from './bytes.js';
+import { join, type NamedReader } from './join.js';
 
 export interface AudioFile extends AudioReader {
+  /** What was found wrong and put right, a sentence each. */
   warnings: string[];
   close(): void;
 }
 
 export interface ReadOptions {
+  /** The channels to keep, in this order, counted from 1 over all files. */
   channels?: number[];
+  /** Whether to find and correct the start offset and clock drift between files. By default true. */
   sync?: boolean;
   signal?: AbortSignal;
 }
 
-export async function openAudio(
-  input: AudioInput | AudioInput[],
-  _options: ReadOptions = {},
-): Promise<AudioFile> {
-  const [one] = [input].flat();
-  const { decodeFile } = await import('./decode.js');
-  return openBytes(one)
-    .then((bytes) =>
-      decodeFile(bytes).catch((error) => {
-        bytes.close();
-        throw error;
-      }),
-    )
-    .catch((cause) => {
-      throw new UnbraidError(
-        'unreadable-file',
-        `${nameOf(one) ?? 'The file'} cannot be read: ${cause.message}.`,
-        { cause },
-      );
-    });
+const MOST_FILES = 64;
+
+/** In natural order of their names, so that mic2 precedes mic10; as given if any has no name. */
+function ordered(inputs: AudioInput[]): AudioInput[] {
+  if (inputs.length === 1 || !inputs.every(nameOf)) return inputs;
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  return inputs.toSorted((a, b) => compare(nameOf(a) as string, nameOf(b) as string));
 }
 
+/** Every failure names the file. */
+async function openFile(
+  input: AudioInput,
+  name: string,
+  signal?: AbortSignal,
+): Promise<AudioFile & NamedReader> {
+  function refuse(cause: Error): never {
+    if (signal?.aborted) throw cancellation(signal);
+    if (cause instanceof UnbraidError) throw cause;
+    const reason = cause.message.replace(/\.$/, '');
+    throw new UnbraidError('unreadable-file', `${name} cannot be read: ${reason}.`, { cause });
+  }
+  const { decodeFile } = await import('./decode.js').catch((cause: Error) => {
+    throw new UnbraidError('load-failed', `The audio decoder could not be loaded: ${cause.message}.`, {
+      cause,
+    });
+  });
+  const bytes = await openBytes(input).catch(refuse);
+  const read: typeof bytes.read = async (start, end) => {
+    signal?.throwIfAborted();
+    return bytes.read(start, end);
+  };
+  const file = await decodeFile({ ...bytes, read }).catch((error) => {
+    bytes.close();
+    return refuse(error);
+  });
+  const warnings = file.warnings.map((fault) => `${name} ${fault}.`);
+  return { ...file, name, warnings, read: (start, end) => file.read(start, end).catch(refuse) };
+}
+
+/** `indices` count from 0. */
+function withChannels<Reader extends AudioReader>(reader: Reader, indices: number[]): Reader {
+  async function read(start: number, end: number) {
+    const channels = await reader.read(start, end);
+    return indices.map((index) => channels[index]);
+  }
+  return { ...reader, channelCount: indices.length, read };
+}
+
+function checkChannels(channels: number[], total: number): void {
+  const refuse = (message: string) => new UnbraidError('invalid-option', message);
+  if (!Array.isArray(channels) || channels.length === 0)
+    throw refuse('The option channels must list at least one.');
+  for (const [i, channel] of channels.entries()) {
+    if (!(Number.isInteger(channel) && channel >= 1 && channel <= total)) {
+      throw refuse(`There is no channel ${channel}; the recording has ${total}, counted from 1.`);
+    }
+    if (channels.indexOf(channel) < i) throw refuse(`Channel ${channel} is chosen twice.`);
+  }
+}
+
+/** Channels are chosen first, so that a file that is left out has no say in the rate, length or clock. */
+async function combine(files: NamedReader[], { channels, sync = true, signal }: ReadOptions) {
+  const all = files.flatMap((file) =>
+    Array.from({ length: file.channelCount }, (_, index) => ({ file, index })),
+  );
+  if (channels !== undefined) checkChannels(channels, all.length);
+  const chosen = channels?.map((channel) => all[channel - 1]) ?? all;
+  const kept = all.filter((channel) => chosen.includes(channel));
+  const used = files
+    .map((file) =>
+      withChannels(
+        file,
+        kept.flatMap((channel) => (channel.file === file ? [channel.index] : [])),
+      ),
+    )
+    .filter((file) => file.channelCount > 0);
+  const joined = used.length > 1 ? await join(used, sync, signal) : { ...used[0], warnings: [] };
+  return withChannels(
+    joined,
+    chosen.map((channel) => kept.indexOf(channel)),
+  );
+}
+
+/** Opens a file, or one file per microphone, to be read a stretch at a time. Close it afterwards. */
+export async function openAudio(
+  input: AudioInput | AudioInput[],
+  options: ReadOptions = {},
+): Promise<AudioFile> {
+  const inputs = Array.isArray(input) ? input : [input];
+  if (inputs.length === 0 || inputs.length > MOST_FILES) {
+    throw new UnbraidError(
+      'invalid-option',
+      `A recording is 1 to ${MOST_FILES} files, not ${inputs.length}.`,
+    );
+  }
+  const files: (AudioFile & NamedReader)[] = [];
+  const close = () => {
+    for (const file of files.splice(0)) file.close();
+  };
+  try {
+    for (const [i, one] of ordered(inputs).entries()) {
+      files.push(
+        await openFile(
+          one,
+          nameOf(one) || (inputs.length > 1 ? `File ${i + 1}` : 'The file'),
+          options.signal,
+        ),
+      );
+      checkDuration(files[i]);
+    }
+    const whole = await combine(files, options);
+    return { ...whole, close, warnings: [...files.flatMap((file) => file.warnings), ...whole.warnings] };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+/** Reads a file, or one file per microphone, into memory, at its own sample rate. */
 export async function readAudio(
   input: AudioInput | AudioInput[],
   options: ReadOptions = {},
 ): Promise<Audio & { warnings: string[] }> {
-  const file = await openAudio(input, options);
+  const { sampleRate, channelCount, length, overlap, read, close, warnings } = await openAudio(
+    input,
+    options,
+  );
   try {
-    return {
-      channels: await file.read(0, file.length),
-      sampleRate: file.sampleRate,
-      warnings: file.warnings,
-    };
+    checkFitsMemory(channelCount * length, 'The recording', 'openAudio');
+    return { channels: await read(0, length), sampleRate, ...(overlap && { overlap }), warnings };
   } finally {
-    file.close();
+    close();
   }
 }

@@ -23,11 +23,11 @@ async function viewOf(file: Bytes, start: number, size: number): Promise<DataVie
   return new DataView(bytes.buffer, bytes.byteOffset, size);
 }
 
-/** The bits that a sample takes up; of 12 or 20 that a header names, the lowest are padding. */
-function storedBits(format: DataView, little: boolean): number {
+/** `bits` is what a sample takes up; of 12 or 20 that a header names, the lowest are padding. */
+function encodingOf(format: DataView, little: boolean): { tag: number; bits: number } {
   const field = (at: number) => format.getUint16(at, little);
   if (format.byteLength < 16) throw new Error('its header is damaged');
-  const tag = field(0) === EXTENSIBLE && format.byteLength >= 40 ? field(little ? 24 : 26) : field(0);
+  const tag = field(0) === EXTENSIBLE && format.byteLength >= 40 ? format.getUint32(24, little) : field(0);
   if (!READABLE_TAGS.includes(tag)) {
     throw new Error(
       `it is encoded as ${TAG_NAMES[tag] ?? `format ${tag}`}, not as PCM, float, A-law or µ-law`,
@@ -42,7 +42,7 @@ function storedBits(format: DataView, little: boolean): number {
       `its header is damaged: ${channels} × ${bits} bits do not make a frame of ${frameBytes} bytes`,
     );
   }
-  return stored;
+  return { tag, bits: stored };
 }
 
 /** `file` with the bytes at some positions replaced. */
@@ -87,7 +87,8 @@ export async function mendWav(file: Bytes): Promise<MendedWav | undefined> {
     const [id, size, start] = [idAt(head, 0), head.getUint32(4, little), position + 8];
     if (!/^[ -~]{4}$/.test(id)) throw new Error('its header is damaged');
     if (id === 'fmt ') {
-      const bits = storedBits(await viewOf(file, start, Math.min(size, 40)), little);
+      const { tag, bits } = encodingOf(await viewOf(file, start, Math.min(size, 40)), little);
+      patch(start, little ? [tag, 0] : [0, tag]);
       patch(start + (little ? 14 : 15), [bits]);
     } else if (id === 'ds64') {
       longSize = {

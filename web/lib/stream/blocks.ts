@@ -3,6 +3,7 @@
 import type { AudioReader } from '../audio.js';
 import { type JobControl, runJob, threadCount } from '../engine/jobs.js';
 import { cancellation } from '../errors.js';
+import { blend } from './blend.js';
 import { type Model, type Planes, type Tracks, tracksOf } from './model.js';
 
 /** A stretch of every track, and the index of its first sample. */
@@ -33,14 +34,6 @@ function layoutOf(
     margin: inHops(windowSize / 2),
     fade: Math.ceil(windowSize / 2),
   };
-}
-
-/** Makes `track` begin as `previous`, and turn into itself over the length of that. */
-function blend(previous: Float32Array, track: Float32Array): void {
-  for (let t = 0; t < previous.length; t++) {
-    const share = (t + 0.5) / previous.length;
-    track[t] = previous[t] + share * (track[t] - previous[t]);
-  }
 }
 
 export async function* applyInBlocks(

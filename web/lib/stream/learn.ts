@@ -1,4 +1,4 @@
-import { type Audio, type AudioReader, readerOf, samplesOf } from '../audio.js';
+import { type Audio, type AudioReader, overlapOf, readerOf, samplesOf } from '../audio.js';
 import { runJob } from '../engine/jobs.js';
 import type { Findings } from '../findings.js';
 import { checkOptions, methods } from '../methods.js';
@@ -62,9 +62,8 @@ export async function learnWhole(
 
 /** Fits a model to a recording of any length, on a bounded amount of audio drawn from all of it. */
 export async function learn(input: Audio | AudioReader, settings: LearnOptions = {}): Promise<Model> {
-  const mix = readerOf(input);
-  if (isShort(mix, settings.method))
-    return (await learnWhole(await samplesOf(input), settings, 'none')).model;
+  const mix = overlapOf(readerOf(input));
+  if (isShort(mix, settings.method)) return (await learnWhole(await samplesOf(mix), settings, 'none')).model;
   const { threads, signal, onProgress, ...options } = settings;
   await checkOptions(mix, options);
   const excerpt = await drawExcerpt(mix, excerptLength(mix), progressWithin(settings, 0, CHOOSING_SHARE));

@@ -1,4 +1,5 @@
 import { type Audio, type AudioReader, readerOf, samplesOf } from '../audio.js';
+import { release } from '../engine/pool.js';
 import type { Findings } from '../findings.js';
 import { applyInBlocks, type Block } from './blocks.js';
 import { excerptLength, isShort, learn, learnWhole } from './learn.js';
@@ -39,11 +40,13 @@ export async function separateStream(
     checkModel(given, mix, options);
     return streamOf(given, applyInBlocks(mix, given, output, learning));
   }
-  if (isShort(mix, learning.method)) {
+  if (!mix.overlap && isShort(mix, learning.method)) {
     const { model, ...planes } = await learnWhole(await samplesOf(input), learning, output);
     return streamOf(model, only({ ...tracksOf(planes, model), start: 0 }));
   }
-  const share = 1 / (1 + (APPLYING_COST * mix.length) / excerptLength(mix));
+  const share = 1 / (1 + APPLYING_COST * Math.max(1, mix.length / excerptLength(mix)));
   const model = await learn(mix, progressWithin(learning, 0, share));
+  // A worker's memory never shrinks, and applying needs far less of it than learning did.
+  if (mix.length > 4 * excerptLength(mix)) release();
   return streamOf(model, applyInBlocks(mix, model, output, progressWithin(learning, share, 1)));
 }

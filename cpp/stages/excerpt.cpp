@@ -1,0 +1,104 @@
+#include "stages/excerpt.h"
+
+#include <Eigen/Core>
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "dsp/stft.h"
+
+namespace unbraid {
+namespace {
+
+constexpr double kHighestHertz = 4000;
+constexpr double kTiny = 1e-30;
+constexpr float kLevelWeight = 0.35F;  // of a log power, against a coherence
+constexpr float kQuietDecibels = 25;   // below the loud stretches
+constexpr float kDoubt = 0.1F;         // the larger, the less a stretch that resembles no other is worth
+
+Eigen::Map<const Eigen::VectorXf> featuresOf(const Array2<float>& signatures, int row) {
+  return {signatures[row].data() + 1, signatures.columns() - 1};
+}
+
+float rankedValue(std::vector<float> values, int rank) {
+  std::ranges::sort(values);
+  return values[rank];
+}
+
+}  // namespace
+
+std::vector<float> signatureOf(const Signals& stretch, double sampleRate) {
+  const int window = Framing::lasting(0.032, sampleRate).window, channels = stretch.rows();
+  const Framing framing{window, window};
+  constexpr int kFirstBin = 3;  // above DC and rumble
+  const Spectrogram x = stft(stretch, framing, std::max(8, framing.binAt(kHighestHertz, sampleRate)));
+  std::vector<float> signature(1);
+  std::vector<double> power(channels), level(channels);
+  for (int f = kFirstBin; f < x.bins(); ++f) {
+    double meanLog = 0;
+    for (int c = 0; c < channels; ++c) {
+      Lane total{};
+      for (int g = 0; g < x.groups(); ++g) total += norm(x.at(f, g)[c]);
+      level[c] += power[c] = sum(total) + kTiny;
+      meanLog += std::log(power[c]) / channels;
+    }
+    for (int c = 0; c < channels; ++c) {
+      const int next = (c + 1) % channels;
+      ComplexLane cross{};
+      for (int g = 0; g < x.groups(); ++g) cross += timesConj(x.at(f, g)[c], x.at(f, g)[next]);
+      const std::complex<float> coherence =
+          sum(cross) / static_cast<float>(std::sqrt(power[c] * power[next]));
+      const auto share = static_cast<float>(std::clamp(std::log(power[c]) - meanLog, -8.0, 8.0));
+      signature.insert(signature.end(), {coherence.real(), coherence.imag(), kLevelWeight * share});
+    }
+  }
+  signature[0] = static_cast<float>(10 * std::log10(std::ranges::max(level)));
+  return signature;
+}
+
+Task<std::vector<int>> chooseStretches(const Array2<float>& signatures, int count, Team& team) {
+  std::vector<float> levels;
+  for (int i = 0; i < signatures.rows(); ++i) levels.push_back(signatures[i][0]);
+  // Not the very loudest, which can be a knock on the table.
+  const float loud = rankedValue(levels, std::max(0, signatures.rows() - 1 - count / 4));
+  std::vector<int> rows;
+  for (int i = 0; i < signatures.rows(); ++i) {
+    if (levels[i] >= loud - kQuietDecibels) rows.push_back(i);
+  }
+  const int size = static_cast<int>(rows.size());
+  if (size <= count) co_return rows;
+
+  Array2<float> lower(size, size);
+  const auto measure = [&](Range row) {
+    const int i = row.first;
+    for (int j = 0; j < i; ++j) {
+      lower[i][j] = (featuresOf(signatures, rows[i]) - featuresOf(signatures, rows[j])).squaredNorm();
+    }
+  };
+  team.expect(1);
+  co_await team.forEach({size}, measure, lower);
+  const auto distance = [&](int i, int j) { return lower[std::max(i, j)][std::min(i, j)]; };
+
+  // Stretches of one talker differ by about the usual distance to a nearest neighbour.
+  std::vector<float> nearest(size, std::numeric_limits<float>::max());
+  for (int i = 0; i < size; ++i) {
+    for (int j = 0; j < size; ++j) nearest[i] = j == i ? nearest[i] : std::min(nearest[i], distance(i, j));
+  }
+  const float usual = rankedValue(nearest, size / 2) + 1e-3F * static_cast<float>(signatures.columns());
+  const auto kinship = [&](float apart) { return std::exp(-apart / (2 * usual)); };
+
+  std::vector<float> covered(size);
+  std::vector<int> chosen;
+  while (chosen.size() < count) {
+    const auto worth = [&](int i) { return kinship(nearest[i]) / (kDoubt + covered[i]); };
+    int best = 0;
+    for (int i = 0; i < size; ++i) best = worth(i) > worth(best) ? i : best;
+    chosen.push_back(rows[best]);
+    for (int i = 0; i < size; ++i) covered[i] += kinship(distance(i, best));
+    covered[best] = std::numeric_limits<float>::infinity();
+  }
+  std::ranges::sort(chosen);
+  co_return chosen;
+}
+
+}  // namespace unbraid
