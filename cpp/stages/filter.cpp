@@ -1,8 +1,10 @@
 #include "stages/filter.h"
 
 #include "dsp/bin_algebra.h"
+#include "stages/capsules.h"
 #include "stages/clustering.h"
 #include "stages/full_rank.h"
+#include "stages/sparse_recovery.h"
 
 namespace unbraid {
 namespace {
@@ -29,11 +31,12 @@ Spectrogram analysed(const Filter& filter, Spectrogram x) {
   return inPlace ? std::move(x) : std::move(y);
 }
 
-/// Component n is source n.
+/// Component n is source n; sources past the last component are silent.
 SpectralImages projectedBack(const Filter& filter, Spectrogram sources) {
   BinMatrices mixing(sources.bins(), filter.sources, filter.synthesis.height(), sources.layers());
   for (int f = 0; f < sources.bins(); ++f) {
-    for (int n = 0; n < filter.sources; ++n) mixing(f, n).col(n) = filter.synthesis(f).col(n);
+    for (int n = 0; n < std::min(filter.sources, sources.layers()); ++n)
+      mixing(f, n).col(n) = filter.synthesis(f).col(n);
   }
   return {std::move(sources), {}, std::move(mixing)};
 }
@@ -46,6 +49,17 @@ Task<SpectralImages> recoverSpectra(const Filter& filter, Spectrogram x, Team& t
     }
     case Recovery::kWiener:
       co_return co_await recoverByWiener(filter, analysed(filter, std::move(x)), team);
+    case Recovery::kShortestPath:
+      co_return projectedBack(filter, co_await shortestPaths(filter, x, team));
+    case Recovery::kBinaryMask: {
+      Weights masks = binaryMasks(filter, x);
+      co_return masked(std::move(x), std::move(masks), filter.sources);
+    }
+    case Recovery::kCapsules: {
+      Weights masks = co_await capsuleMasks(analysed(filter, x), filter.covariances,
+                                            static_cast<int>(filter.parameters[0]), team);
+      co_return masked(std::move(x), std::move(masks), filter.sources);
+    }
     default:
       co_return projectedBack(filter, analysed(filter, std::move(x)));
   }

@@ -8,10 +8,13 @@ namespace unbraid {
 
 /// How a filter's matrices turn a mixture into images.
 enum class Recovery : std::uint8_t {
-  kGains,   // one real demixing matrix (`analysis`) and mixing matrix (`synthesis`) for all frequencies
-  kLinear,  // a demixing and a mixing matrix per bin
-  kMask,    // posteriors of the spatial clusters in `covariances`
-  kWiener,  // the full-rank model with `covariances`
+  kGains,         // one real demixing matrix (`analysis`) and mixing matrix (`synthesis`) for all frequencies
+  kLinear,        // a demixing and a mixing matrix per bin
+  kMask,          // posteriors of the spatial clusters in `covariances`
+  kWiener,        // the full-rank model with `covariances`
+  kShortestPath,  // the sparsest mix of the columns of `synthesis`; `parameters` holds the power ratio
+  kBinaryMask,    // the nearest column of `synthesis`
+  kCapsules,      // routing to the poses in `covariances`; `parameters` holds the number of rounds
 };
 
 struct Filter {

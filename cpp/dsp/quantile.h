@@ -1,0 +1,12 @@
+#pragma once
+
+#include <span>
+
+#include "dsp/lanes.h"
+
+namespace unbraid {
+
+/// A value at or under which lies the `share` of the weight; within 2^-16 of the weighted values' range.
+float quantile(std::span<const Lane> values, std::span<const Lane> weights, float share);
+
+}  // namespace unbraid

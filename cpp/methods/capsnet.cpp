@@ -1,0 +1,28 @@
+// Masks from a capsule network (Kumar, 2020, section 5.3), fitted without supervision to the recording at
+// hand. Each point's channel ratio is a primary capsule; routing by agreement gathers them into one capsule
+// per source in each bin, and, once the bins are aligned, into one per source in each frame and band.
+#include "methods/align.h"
+#include "stages/capsules.h"
+#include "stages/whitening.h"
+
+namespace unbraid {
+
+Task<Learned> learnCapsNet(const Problem& problem) {
+  const int components = std::min(problem.mix.rows(), std::clamp(problem.sources, 2, 3));
+  Whitened white = whiten(stft(problem.mix, problem.framing), components);
+  problem.team.expect(0.6F);
+  SourceCapsules capsules = co_await routeToSources(white.x, problem.sources, problem.integer("iterations"),
+                                                    problem.seed(), problem.team);
+  Report report;
+  permute(align(problem, white.x, capsules.couplings, report), capsules.poses);
+  problem.team.expect(kLearningShare);
+  co_return Learned{{.recovery = Recovery::kCapsules,
+                     .sources = problem.sources,
+                     .framing = problem.framing,
+                     .analysis = std::move(white.analysis),
+                     .covariances = std::move(capsules.poses),
+                     .parameters = {static_cast<float>(problem.number("frameRouting"))}},
+                    std::move(report)};
+}
+
+}  // namespace unbraid

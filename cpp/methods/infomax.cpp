@@ -1,0 +1,34 @@
+// Extended Infomax (Bell and Sejnowski, 1995; Lee, Girolami and Sejnowski, 1999). Climbs the likelihood along
+// its natural gradient, ΔW ∝ (I − E[g(y) yᵀ]) W, taking each output as super- or sub-Gaussian as it appears.
+#include "methods/convergence.h"
+#include "stages/rotations.h"
+#include "stages/scores.h"
+
+namespace unbraid {
+
+Task<Learned> learnInfomax(const Problem& problem) {
+  constexpr float kLongestStep = 0.5F;  // under 1, so that W stays invertible
+  const int n = problem.sources;
+  const WhiteSamples white = whitenSamples(problem.mix, n);
+  Random random(problem.seed());
+  Eigen::MatrixXf w = randomRotation(n, random).real(), previous = Eigen::MatrixXf::Zero(n, n);
+  auto rate = static_cast<float>(problem.number("learningRate"));
+
+  Convergence steps(problem, 500);
+  problem.team.expect(kLearningShare, steps.limit());
+  while (steps.running()) {
+    const ScoreMeans means = co_await likelihoodMeans(white, w, problem.team);
+    Eigen::MatrixXf gradient = -realProduct(means.cross, w.transpose());
+    gradient.diagonal().array() += 1;
+    // A gradient that turns back has overshot.
+    rate *= gradient.cwiseProduct(previous).sum() < 0 ? 0.6F : 1.15F;
+    rate = std::min(rate, kLongestStep / (gradient.norm() + 1e-3F));
+    w += rate * realProduct(gradient, w);
+    steps.record(gradient.cwiseAbs().maxCoeff());
+    previous = std::move(gradient);
+  }
+  Report report = steps.report();
+  co_return Learned{filterFrom(w, white, report), std::move(report)};
+}
+
+}  // namespace unbraid
