@@ -14,6 +14,7 @@ constexpr double kHighestHertz = 4000;
 constexpr double kTiny = 1e-30;
 constexpr float kLevelWeight = 0.35F;  // of a log power, against a coherence
 constexpr float kQuietDecibels = 25;   // below the loud stretches
+constexpr float kLeastSpread = 0.03F;  // squared, per feature: what chance gives within one talker
 constexpr float kDoubt = 0.1F;         // the larger, the less a stretch that resembles no other is worth
 
 Eigen::Map<const Eigen::VectorXf> featuresOf(const Array2<float>& signatures, int row) {
@@ -79,18 +80,23 @@ Task<std::vector<int>> chooseStretches(const Array2<float>& signatures, int coun
   co_await team.forEach({size}, measure, lower);
   const auto distance = [&](int i, int j) { return lower[std::max(i, j)][std::min(i, j)]; };
 
-  // Stretches of one talker differ by about the usual distance to a nearest neighbour.
-  std::vector<float> nearest(size, std::numeric_limits<float>::max());
+  // Most talkers have an eighth of the stretches or more, so that is how far apart a talker's own stretches
+  // lie.
+  std::vector<float> nearest(size), reach(size), apart(size);
   for (int i = 0; i < size; ++i) {
-    for (int j = 0; j < size; ++j) nearest[i] = j == i ? nearest[i] : std::min(nearest[i], distance(i, j));
+    for (int j = 0; j < size; ++j) apart[j] = distance(i, j);
+    std::ranges::sort(apart);
+    nearest[i] = apart[1];
+    reach[i] = apart[groupsOf(size - 1, 8)];
   }
-  const float usual = rankedValue(nearest, size / 2) + 1e-3F * static_cast<float>(signatures.columns());
-  const auto kinship = [&](float apart) { return std::exp(-apart / (2 * usual)); };
+  const float usual =
+      std::max(rankedValue(reach, size / 2), kLeastSpread * static_cast<float>(signatures.columns()));
+  const auto kinship = [&](float gap) { return std::exp(-gap / usual); };
 
   std::vector<float> covered(size);
   std::vector<int> chosen;
   while (chosen.size() < count) {
-    const auto worth = [&](int i) { return kinship(nearest[i]) / (kDoubt + covered[i]); };
+    const auto worth = [&](int i) { return kinship(nearest[i] / 2) / (kDoubt + covered[i]); };
     int best = 0;
     for (int i = 0; i < size; ++i) best = worth(i) > worth(best) ? i : best;
     chosen.push_back(rows[best]);

@@ -1,38 +1,44 @@
 // FLAC frames through libFLAC, so that Node and every browser give the same samples. Loaded on first use.
-// The package's entry point would bring in a stream parser under the LGPL; its frame decoder alone does not.
-// @ts-expect-error This file has no types; `FrameDecoder` below describes it.
-import { _FLACDecoder } from '../../../node_modules/@wasm-audio-decoders/flac/src/FLACDecoder.js';
+// This calls the package's WebAssembly itself: its entry point would bundle a stream parser under the LGPL.
+// @ts-expect-error No types; `LibFlac` below describes what is used.
+import Loader from '../../../node_modules/@wasm-audio-decoders/common/src/WASMAudioDecoderCommon.js';
+// @ts-expect-error Likewise.
+import Binary from '../../../node_modules/@wasm-audio-decoders/flac/src/EmscriptenWasm.js';
 
-interface FrameDecoder {
-  ready: Promise<void>;
-  decodeFrames(frames: Uint8Array[]): {
-    channelData: Float32Array[];
-    bitDepth: number;
-    samplesDecoded: number;
-    errors: unknown[];
-  };
+interface LibFlac {
+  HEAP: ArrayBuffer;
+  malloc(bytes: number): number;
+  free(pointer: number): void;
+  /** Takes the addresses at which each frame's results are to be put. */
+  create_decoder(...results: number[]): number;
+  decode_frame(decoder: number, frame: number, bytes: number): void;
 }
 
-/** Resolves with a function that decodes a frame; that gives nothing for a damaged one, and is then of no more use. */
+const RESULTS = 8;
+/** The most that `decode_frame` takes at once. */
+const LARGEST_FRAME = 65535 * 8;
+
+/** Resolves with a function that decodes a frame. That gives nothing for a damaged one, and for any after it. */
 export async function createFrameDecoder(): Promise<(frame: Uint8Array) => Float32Array[] | undefined> {
-  const decoder: FrameDecoder = new _FLACDecoder();
-  await decoder.ready;
+  const { wasm }: { wasm: LibFlac } = await new Loader().instantiate(Binary);
+  const input = new Uint8Array(wasm.HEAP, wasm.malloc(LARGEST_FRAME), LARGEST_FRAME);
+  const results = new Uint32Array(wasm.HEAP, wasm.malloc(4 * RESULTS), RESULTS).fill(0);
+  const decoder = wasm.create_decoder(...results.map((_, i) => results.byteOffset + 4 * i));
+  let damaged = false;
   return (frame) => {
-    // It prints the errors that it also returns.
-    const { error } = console;
-    console.error = () => {};
-    try {
-      const { channelData, bitDepth, samplesDecoded, errors } = decoder.decodeFrames([frame]);
-      if (errors.length > 0 || samplesDecoded === 0) return undefined;
-      // It divides by the largest integer, where WAV readers divide by the power of two above that.
-      const scale = 2 ** (bitDepth - 1);
-      for (const channel of channelData) {
-        for (let t = 0; t < channel.length; t++)
-          channel[t] = Math.floor(channel[t] * (scale - 1) + 0.5) / scale;
-      }
-      return channelData;
-    } finally {
-      console.error = error;
-    }
+    if (frame.length > LARGEST_FRAME) throw new Error('its FLAC frames are too large');
+    if (damaged) return undefined;
+    input.set(frame);
+    wasm.decode_frame(decoder, input.byteOffset, frame.length);
+    const [channelCount, , bitDepth, length, output, , error, state] = results;
+    results.fill(0, 3); // the counts add up otherwise
+    damaged = error !== 0 || state !== 0 || length === 0;
+    if (damaged) return undefined;
+    // It divides by the largest integer, where WAV readers divide by the power of two above that.
+    const scale = 2 ** (bitDepth - 1);
+    const samples = new Float32Array(wasm.HEAP, output, channelCount * length).slice();
+    wasm.free(output);
+    for (let i = 0; i < samples.length; i++) samples[i] = Math.floor(samples[i] * (scale - 1) + 0.5) / scale;
+    return Array.from({ length: channelCount }, (_, c) => samples.subarray(c * length, (c + 1) * length));
   };
 }

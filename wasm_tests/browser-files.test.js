@@ -1,0 +1,62 @@
+// The formats that only a browser decodes, and FLAC as the browser's bundle reads it.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { readAudio } from 'unbraid';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { launchChromium, serve } from './support/browser.js';
+import { fixture, largestGap, sweeps } from './support/files.js';
+import { sdr } from './support/signals.js';
+
+const LIBRARY = fileURLToPath(new URL('../dist/lib', import.meta.url));
+let browser, host, page;
+beforeAll(async () => {
+  [browser, host] = await Promise.all([launchChromium(), serve(LIBRARY)]);
+  page = await browser.newPage();
+  await page.route('**/blank', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
+  await page.goto(`${host.url}blank`);
+  await page.addScriptTag({ type: 'module', content: "window.unbraid = import('./index.js');" });
+  await page.waitForFunction('window.unbraid');
+});
+afterAll(() => Promise.all([browser?.close(), host?.close()]));
+
+function readInBrowser(name) {
+  return page.evaluate(
+    async (bytes) => {
+      const { readAudio, fromAudioBuffer, toAudioBuffer } = await window.unbraid;
+      return fromAudioBuffer(toAudioBuffer(await readAudio(new Blob([bytes]))));
+    },
+    new Uint8Array(fixture(name)),
+  );
+}
+
+test('FLAC gives the same samples as in Node', async () => {
+  const [there, here] = [await readInBrowser('sweeps-24.flac'), await readAudio(fixture('sweeps-24.flac'))];
+  for (const c of [0, 1]) expect(largestGap(there.channels[c], here.channels[c])).toBe(0);
+});
+
+test.each([
+  ['sweeps.mp3', 44100],
+  ['sweeps.m4a', 44100],
+  ['sweeps.opus', 48000],
+  ['sweeps-video.webm', 48000],
+])('%s is decoded at its own rate', async (name, rate) => {
+  const { channels, sampleRate } = await readInBrowser(name);
+  expect([sampleRate, channels.length]).toEqual([rate, 2]);
+  expect(channels[0].length / rate).toBeCloseTo(1, 1);
+  // Not every container says how much its encoder put in front.
+  const middle = (channel, lag = 0) => channel.subarray(10000 + lag, 14000 + lag);
+  const truth = sweeps(rate);
+  const scores = Array.from({ length: 1200 }, (_, i) => sdr(middle(truth[0]), middle(channels[0], i - 600)));
+  const lag = scores.indexOf(Math.max(...scores)) - 600;
+  for (const c of [0, 1])
+    expect(
+      sdr(truth[c].subarray(2000, -2000), channels[c].subarray(2000 + lag, rate - 2000 + lag)),
+    ).toBeGreaterThan(15);
+});
+
+test('the stream parser under the LGPL stays out of the bundle', () => {
+  const scripts = readdirSync(LIBRARY).filter((name) => name.endsWith('.js'));
+  const code = scripts.map((name) => readFileSync(join(LIBRARY, name), 'utf8')).join('');
+  expect([code.includes('decode_frame'), code.includes('CodecParser')]).toEqual([true, false]);
+});

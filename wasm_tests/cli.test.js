@@ -1,0 +1,151 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { methods } from 'unbraid';
+import { expect, test, vi } from 'vitest';
+import { largestGap, parseWav, scratchFolder, wavFile } from './support/files.js';
+import { meanSdr, scene, sum, voice } from './support/signals.js';
+
+const CLI = fileURLToPath(new URL('../dist/cli/unbraid.js', import.meta.url));
+const { mix, images } = scene({ seconds: 3 });
+const mono = (samples) => wavFile({ channels: [samples], sampleRate: 16000 });
+
+/** A folder that holds mix.wav and `files`, and the means to run the command in it. */
+function workspace(files = {}) {
+  const cwd = scratchFolder();
+  for (const [name, bytes] of Object.entries({ 'mix.wav': wavFile(mix), ...files }))
+    writeFileSync(join(cwd, name), bytes);
+  function start(line, shellPrefix = '') {
+    const child = spawn(
+      'sh',
+      ['-c', `${shellPrefix} exec "$@"`, 'sh', process.execPath, CLI, ...line.split(' ')],
+      { cwd },
+    );
+    const ended = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]);
+    return { child, result: ended.then(([[code], stdout, stderr]) => ({ code, stdout, stderr })) };
+  }
+  return {
+    start,
+    run: (...command) => start(...command).result,
+    path: (name) => join(cwd, name),
+    list: (folder = '.') => readdirSync(join(cwd, folder)).sort(),
+    read: (name) => parseWav(readFileSync(join(cwd, name))),
+  };
+}
+
+test('separate writes a float track per source, and reports them as JSON', async () => {
+  const { run, list, read } = workspace();
+  const { code, stdout } = await run(
+    'separate mix.wav --out tracks --method fullrank --sources 2 --window-size 1024 --json',
+  );
+  const report = JSON.parse(stdout);
+  expect([code, list('tracks')]).toEqual([0, ['source-1.wav', 'source-2.wav']]);
+  expect(report).toMatchObject({ method: 'fullrank', windowSize: 1024, sampleRate: 16000 });
+  const sources = report.files.map(read);
+  expect(sources[0]).toMatchObject({ sampleRate: 16000, bits: 32, float: true, complete: true });
+  expect(sources[0].channels.map(({ length }) => length)).toEqual([48000]);
+  expect(meanSdr(images, { ...report, sources })).toBeGreaterThan(8);
+});
+
+test('16-bit tracks are all turned down by one gain', async () => {
+  const [left, right] = mix.channels.map((channel) => channel.map((sample) => 20 * sample));
+  const { run, read } = workspace({ 'mic10.wav': mono(right), 'mic9.wav': mono(left) });
+  const { stderr } = await run('separate mic10.wav mic9.wav --out . --method auxiva --images --bit-depth 16');
+  const gain = 10 ** (/turned down by ([\d.]+) dB/.exec(stderr)[1] / 20);
+  const tracks = ['source-1.wav', 'source-2.wav'].map(read);
+  expect(tracks[0].bits).toBe(16);
+  expect(
+    largestGap(
+      sum(tracks.map(({ channels }) => channels[0])),
+      left.map((sample) => sample / gain),
+    ),
+  ).toBeLessThan(2e-3);
+});
+
+test.each([
+  ['mono.wav', 'is mono'],
+  ['notes.txt', 'notes.txt cannot be read: it is not audio'],
+  ['mix.wav --window-size big', 'must be a whole number'],
+  ['mix.wav --method magic', 'no method "magic"'],
+  ['mix.wav --channels 2-3', 'no channel 3'],
+  ['\x1b[2Jgone.wav', '\uFFFD[2Jgone.wav cannot be read'],
+])('separate %j is refused in one line, and leaves nothing', async (input, cause) => {
+  const { run, list } = workspace({
+    'mono.wav': mono(mix.channels[0]),
+    'notes.txt': 'Bring spare batteries.',
+  });
+  const { code, stdout, stderr } = await run(`separate ${input} --out new/tracks`);
+  expect([code, stdout, list()]).toEqual([1, '', ['mix.wav', 'mono.wav', 'notes.txt']]);
+  expect(stderr.trimEnd().split('\n')).toEqual([expect.stringContaining(cause)]);
+});
+
+test('earlier tracks are replaced only with --force, and an input never', async () => {
+  const { run, list } = workspace({ 'source-7.wav': wavFile(mix) });
+  expect((await run('separate mix.wav --out .')).stderr).toContain('source-7.wav already exists');
+  expect((await run('separate source-7.wav --out . --force')).stderr).toContain('is an input');
+  expect(list()).toEqual(['mix.wav', 'source-7.wav']);
+  await run('separate mix.wav --out . --method auxiva --force');
+  expect(list()).toEqual(['mix.wav', 'source-1.wav', 'source-2.wav']);
+});
+
+test('a disk that takes no more leaves the earlier tracks as they were', async () => {
+  const { run, list, path } = workspace({ 'source-1.wav': 'earlier' });
+  const { code, stderr } = await run('separate mix.wav --out . --method auxiva --force', 'ulimit -f 100;');
+  expect([code, stderr, list()]).toEqual([
+    1,
+    'Cannot write to .: file too large.\n',
+    ['mix.wav', 'source-1.wav'],
+  ]);
+  expect(readFileSync(path('source-1.wav'), 'utf8')).toBe('earlier');
+});
+
+test('an interrupted run leaves nothing, and a killed one only what the next run clears away', async () => {
+  const short = wavFile(mix, { bits: 16, sizes: [0, 0] });
+  const long = Buffer.concat([short, ...Array(200).fill(short.subarray(44))]);
+  const { start, run, list, path } = workspace({ 'long.wav': long });
+  mkdirSync(path('tracks'));
+  async function stopWhileWriting(signal) {
+    const { child, result } = start('separate long.wav --out tracks --method auxiva --iterations 2');
+    const written = () => list('tracks').some((name) => statSync(path(`tracks/${name}`)).size > 0);
+    await vi.waitUntil(written, { timeout: 100_000, interval: 10 });
+    child.kill(signal);
+    return (await result).code;
+  }
+  expect([await stopWhileWriting('SIGINT'), list('tracks')]).toEqual([130, []]);
+  await stopWhileWriting('SIGKILL');
+  expect(list('tracks').join(' ')).toMatch(/^(\.unbraid-\S+\.partial ?)+$/);
+  await run('separate mix.wav --out tracks --method auxiva');
+  expect(list('tracks')).toEqual(['source-1.wav', 'source-2.wav']);
+});
+
+test('methods and --help follow the method table', async () => {
+  const { run } = workspace();
+  expect(JSON.parse((await run('methods --json')).stdout)).toEqual(methods);
+  const help = (await run('separate --help')).stdout.replaceAll('-', '');
+  for (const { name } of methods.flatMap(({ options }) => options))
+    expect(help).toContain(`${name.toLowerCase()} <`);
+});
+
+test('mix and evaluate agree on a scene whose scores are known', async () => {
+  const [a, b] = [voice(1, 2), voice(2, 2)];
+  const { run, read, list } = workspace({ 'a.wav': mono(a), 'b.wav': mono(b) });
+  await run('mix b.wav a.wav --gains 1,0.1/0.1,1 --out scene');
+  expect(list('scene')).toEqual(['image-1.wav', 'image-2.wav', 'mix.wav']);
+  expect(
+    largestGap(
+      read('scene/mix.wav').channels[0],
+      b.map((sample, t) => sample + 0.1 * a[t]),
+    ),
+  ).toBeLessThan(1e-5);
+
+  const scoring = 'evaluate --references a.wav b.wav --estimates scene/mix.wav --variant gain';
+  const { sources } = JSON.parse((await run(`${scoring} --json`)).stdout);
+  expect(sources.map(({ estimate }) => estimate)).toEqual([1, 0]);
+  expect((sources[0].sdr + sources[1].sdr) / 2).toBeCloseTo(20, 0);
+  expect((await run(scoring)).stdout).toMatch(
+    new RegExp(`a.wav +scene/mix.wav, channel 2 +${sources[0].sdr.toFixed(2)}`),
+  );
+});

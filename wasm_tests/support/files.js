@@ -1,0 +1,103 @@
+// Audio files made and taken apart by code that shares nothing with the product.
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+export const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url));
+
+/** What the fixtures hold. */
+export function sweeps(sampleRate) {
+  const sweep = (level, from, slope) =>
+    Float32Array.from(
+      { length: sampleRate },
+      (_, i) => level * Math.sin((2 * Math.PI * (from + (slope * i) / sampleRate) * i) / sampleRate),
+    );
+  return [sweep(0.5, 200, 400), sweep(0.25, 1500, -300)];
+}
+
+export function largestGap(a, b) {
+  if (a.length !== b.length) return Infinity;
+  return a.reduce((gap, sample, t) => Math.max(gap, Math.abs(sample - b[t])), 0);
+}
+
+/** A folder that lasts as long as the test. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'unbraid-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** A WAV file. `sizes` replaces the stated sizes of the file and of its samples. */
+export function wavFile(
+  { channels, sampleRate },
+  { bits = 32, float = bits >= 32, kind = 'RIFF', extensible, tag, extra = [], sizes } = {},
+) {
+  const order = kind === 'RIFX' ? 'BE' : 'LE';
+  const numbers = (width, ...values) => {
+    const bytes = Buffer.alloc(width * values.length);
+    for (const [i, value] of values.entries()) bytes[`writeUInt${order}`](value, i * width, width);
+    return bytes;
+  };
+  const chunk = (id, body, size = body.length) =>
+    Buffer.concat([Buffer.from(id), numbers(4, size), body, Buffer.alloc(body.length % 2)]);
+
+  const width = Math.ceil(bits / 8);
+  const frame = width * channels.length;
+  const data = Buffer.alloc(frame * channels[0].length);
+  const put = data[`write${float ? { 4: 'Float', 8: 'Double' }[width] : 'Int'}${order}`].bind(data);
+  const scale = 2 ** (8 * width - 1);
+  for (const [c, channel] of channels.entries()) {
+    for (let t = 0, at = c * width; t < channel.length; t++, at += frame) {
+      if (float) put(channel[t], at);
+      else if (width === 1) data[at] = Math.round(channel[t] * scale) + scale;
+      else put(Math.round(channel[t] * scale), at, width);
+    }
+  }
+  tag ??= float ? 3 : 1;
+  const format = [
+    numbers(2, extensible ? 0xfffe : tag, channels.length),
+    numbers(4, sampleRate, sampleRate * frame),
+    numbers(2, frame, bits),
+  ];
+  if (extensible)
+    format.push(numbers(2, 22, bits), numbers(4, 0, tag), Buffer.from('00001000800000aa00389b71', 'hex'));
+  const chunks = [
+    chunk('fmt ', Buffer.concat(format)),
+    ...extra.map(([id, size]) => chunk(id, Buffer.alloc(size))),
+  ];
+  if (kind === 'RF64') {
+    sizes = [0xffffffff, 0xffffffff];
+    chunks.unshift(chunk('ds64', numbers(4, data.length + 72, 0, data.length, 0, channels[0].length, 0, 0)));
+  }
+  const body = Buffer.concat([Buffer.from('WAVE'), ...chunks, chunk('data', data, sizes?.[1])]);
+  return chunk(kind, body, sizes?.[0]);
+}
+
+/** The fields and samples of a little-endian WAV file. */
+export function parseWav(bytes) {
+  const file = Buffer.from(bytes);
+  const chunks = {};
+  for (let at = 12; at < file.length; ) {
+    const size = file.readUInt32LE(at + 4);
+    chunks[file.toString('latin1', at, at + 4)] = file.subarray(at + 8, at + 8 + size);
+    at += 8 + size + (size % 2);
+  }
+  const format = chunks['fmt '];
+  const [count, bits] = [format.readUInt16LE(2), format.readUInt16LE(14)];
+  const float = format.readUInt16LE(format.length >= 40 ? 24 : 0) === 3;
+  const width = bits / 8;
+  const sample = (at) =>
+    float ? chunks.data.readFloatLE(at) : chunks.data.readIntLE(at, width) / 2 ** (bits - 1);
+  const length = chunks.data.length / width / count;
+  const channels = Array.from({ length: count }, (_, c) =>
+    Float32Array.from({ length }, (_, t) => sample((t * count + c) * width)),
+  );
+  return {
+    channels,
+    sampleRate: format.readUInt32LE(4),
+    bits,
+    float,
+    complete: file.readUInt32LE(4) + 8 === file.length,
+  };
+}
