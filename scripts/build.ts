@@ -23,6 +23,7 @@ async function bundle(): Promise<void> {
     await build({ ...common, platform, outdir, entryPoints: ['web/lib/index.ts'], splitting: true });
     await build({ ...common, platform, outdir, entryPoints: ['web/lib/engine/worker.ts'] });
   }
+  await build({ ...common, outdir: 'dist/lib', entryPoints: ['web/lib/live/worklet.ts'] });
   await build({
     ...common,
     platform: 'node',

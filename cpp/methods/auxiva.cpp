@@ -11,22 +11,6 @@
 namespace unbraid {
 namespace {
 
-/// energy[group][source] += |y|²
-void addEnergy(const Spectrogram& y, Range bins, int sources, Lane* energy) {
-  const int row = y.columns(), outputs = y.layers();
-  for (int n = 0; n < sources; ++n) {
-    const ComplexLane* from = y.at(bins.first) + n;
-    Lane* to = energy + n;
-    for (int g = y.groups(); g > 0; --g, from += outputs, to += sources) {
-      if (bins.size() == kLanes) {
-        *to += (norm(from[0]) + norm(from[row])) + (norm(from[2 * row]) + norm(from[3 * row]));
-      } else {
-        for (int b = 0; b < bins.size(); ++b) *to += norm(from[b * row]);
-      }
-    }
-  }
-}
-
 /// Sets the weights from each band's energies, and returns the sources' negative log-likelihood per bin.
 float weigh(const Array2<Lane>& energies, int bins, bool laplace, std::vector<Lane>& weights) {
   Lane cost = {};
@@ -59,7 +43,7 @@ Task<Learned> learnAuxIva(const Problem& problem) {
       std::ranges::fill(energies[band], Lane{});
       demixing.forQuads(band, [&](Range quad) {
         if (step > 0) costs.addGrowth(band, demixing.project(quad, weights.data(), 0));
-        addEnergy(y, quad, sources, energies[band].data());
+        demixing.addEnergy(quad, energies[band].data());
       });
     };
     co_await problem.team.forEach({bands.pieces()}, work, energies, costs.sums);

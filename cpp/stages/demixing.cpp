@@ -184,6 +184,43 @@ float Demixing::project(Range quad, const Lane* weights, int binStride) {
   return withSize<4>(outputs().layers(), [&](auto m) { return project(m, quad, weights, binStride); });
 }
 
+void Demixing::addEnergy(Range quad, Lane* energy) const {
+  const int row = outputs().columns(), m = outputs().layers(), sources = sources_;
+  for (int n = 0; n < sources; ++n) {
+    const ComplexLane* y = outputs().at(quad.first) + n;
+    Lane* to = energy + n;
+    for (int g = outputs().groups(); g > 0; --g, y += m, to += sources) {
+      if (quad.size() == kLanes) {
+        *to += (norm(y[0]) + norm(y[row])) + (norm(y[2 * row]) + norm(y[3 * row]));
+      } else {
+        for (int b = 0; b < quad.size(); ++b) *to += norm(y[b * row]);
+      }
+    }
+  }
+}
+
+void Demixing::replaceFrame(int quad, int frame, const ComplexLane* outputs, Lane noise) {
+  for (int f = quad * kLanes; f < std::min((quad + 1) * kLanes, bands_.count); ++f) {
+    ComplexLane* group = state_.outputs.at(f, frame / kLanes);
+    for (int i = 0; i < state_.outputs.layers(); ++i) {
+      group[i].re[frame % kLanes] = outputs[i].re[f % kLanes];
+      group[i].im[frame % kLanes] = outputs[i].im[f % kLanes];
+    }
+  }
+  inputNoise_[quad] = noise;
+  updateNoise(quad);
+}
+
+/// Newton's step for an inverse: A (2 I − W A).
+void Demixing::mendMixing(int quad) {
+  const Size<0> m{outputs().layers()};
+  std::array<ComplexLane, kMaxChannels * kMaxChannels> step;
+  multiply(m, demixing(quad), mixing(quad), step.data());
+  for (int k = 0; k < m * m; ++k) step[k] = -step[k];
+  for (int i = 0; i < m; ++i) step[i * m + i].re += 2;
+  multiply(m, mixing(quad), step.data(), mixing_[quad].data());
+}
+
 Task<Demixed> Demixing::finish(Team& team) {
   const auto unpack = [&](Range band) {
     for (int f = band.first; f < band.last; ++f) {

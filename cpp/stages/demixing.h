@@ -50,7 +50,19 @@ class Demixing {
   /// What a faint noise at the microphones adds to an output's power. It bounds every gain and weight.
   [[nodiscard]] float noise(int bin, int output) const { return noise_[bin / kLanes][output][bin % kLanes]; }
 
+  /// energy[group][source] += |y|², over the bins of a quad.
+  void addEnergy(Range quad, Lane* energy) const;
+
   Task<Demixed> finish(Team& team);
+
+  // The rest is for a stream, which comes a frame at a time with a bin per lane. Matrices are by rows.
+
+  [[nodiscard]] const ComplexLane* demixing(int quad) const { return demixing_[quad].data(); }
+  [[nodiscard]] const ComplexLane* mixing(int quad) const { return mixing_[quad].data(); }
+  /// `noise` is the power of that faint noise from now on.
+  void replaceFrame(int quad, int frame, const ComplexLane* outputs, Lane noise);
+  /// Takes out the rounding that endless steps would pile up between the two matrices.
+  void mendMixing(int quad);
 
  private:
   template <class S>

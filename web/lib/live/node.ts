@@ -1,0 +1,56 @@
+import { compiledCore } from '../engine/pool.js';
+import { UnbraidError } from '../errors.js';
+import { type LiveOptions, liveSettings, PROCESSOR_NAME } from './options.js';
+
+export interface LiveNodeOptions extends Partial<Omit<LiveOptions, 'sampleRate'>> {
+  /** Where `worklet.js` is served, if not beside the library. */
+  workletUrl?: string | URL;
+}
+
+/** One input with a channel per microphone, and one output per source. */
+export interface LiveNode extends AudioWorkletNode {
+  /** Samples by which the outputs follow the input. */
+  readonly delay: number;
+  /** Disconnects the node, and lets its memory go. */
+  close(): void;
+}
+
+/** A Web Audio node that separates its input; by default two talkers from two microphones. */
+export async function createLiveNode(
+  context: BaseAudioContext,
+  { workletUrl, channelCount = 2, ...options }: LiveNodeOptions = {},
+): Promise<LiveNode> {
+  const settings = liveSettings({ ...options, channelCount, sampleRate: context.sampleRate });
+  const failure = (reason: string, cause?: unknown) =>
+    new UnbraidError('load-failed', `The audio worklet could not start: ${reason}.`, { cause });
+  if (!context.audioWorklet) throw failure('the page must come over HTTPS or from localhost');
+  // Bundlers recognise only this literal form.
+  const url = workletUrl ?? new URL('./worklet.js', import.meta.url);
+  const [module] = await Promise.all([
+    compiledCore(),
+    context.audioWorklet.addModule(url).catch((cause) => {
+      throw failure(`${url} could not be loaded`, cause);
+    }),
+  ]);
+  if (context.state === 'closed') throw failure('the audio context is closed');
+
+  const node = new AudioWorkletNode(context, PROCESSOR_NAME, {
+    channelCount,
+    channelCountMode: 'explicit',
+    channelInterpretation: 'discrete',
+    numberOfOutputs: settings.sources,
+    outputChannelCount: Array(settings.sources).fill(settings.images ? channelCount : 1),
+    processorOptions: { module, settings },
+  });
+  const delay = await new Promise<number>((resolve, reject) => {
+    node.port.onmessage = ({ data }) => ('delay' in data ? resolve(data.delay) : reject(failure(data.error)));
+    node.onprocessorerror = (event) => reject(failure('its processor failed', event));
+  });
+  return Object.assign(node, {
+    delay,
+    close() {
+      node.disconnect();
+      node.port.postMessage('close');
+    },
+  });
+}
