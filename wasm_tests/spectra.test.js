@@ -1,4 +1,4 @@
-import { sparsity, spectrogram } from 'unbraid';
+import { recoverability, sparsity, spectrogram } from 'unbraid';
 import { describe, expect, test } from 'vitest';
 import { audio, hiss } from './support/scored-scenes.js';
 import { voice } from './support/signals.js';
@@ -67,5 +67,19 @@ describe('sparsity', () => {
 
   test('refuses silence', async () => {
     await expect(sparsity(audio(new Float32Array(99)))).rejects.toMatchObject({ code: 'silent' });
+  });
+});
+
+describe('recoverability', () => {
+  test('a lone source always comes back, and more of them ever less often', async () => {
+    const rows = await recoverability({ microphones: 3, sources: 8, trials: 200 });
+    expect(rows[0]).toEqual({ active: 1, exact: 1, snr: 100 });
+    expect(rows[1].exact).toBeLessThan(0.95);
+    expect(rows[2].exact).toBeLessThan(rows[1].exact);
+  });
+
+  test('with a microphone per source, everything comes back', async () => {
+    const rows = await recoverability({ microphones: 4, sources: 4, trials: 200 });
+    for (const { exact } of rows) expect(exact).toBeGreaterThan(0.99);
   });
 });

@@ -9,6 +9,7 @@
 #include "bindings/convert.h"
 #include "bindings/job.h"
 #include "evaluation/levels.h"
+#include "evaluation/recoverability.h"
 #include "evaluation/sparsity.h"
 
 namespace unbraid {
@@ -93,6 +94,13 @@ Task<val> sparsityJob(val request, Team& team) {
   co_return unbraid::toJs(co_await sparsity(signals, windows, shares, team));
 }
 
+Task<val> recoverabilityJob(val request, Team& team) {
+  const int microphones = request["microphones"].as<int>(), sources = request["sources"].as<int>();
+  const int trials = request["trials"].as<int>();
+  const auto seed = request["seed"].as<std::uint32_t>();
+  co_return unbraid::toJs(co_await recoverability(microphones, sources, trials, seed, team));
+}
+
 Task<val> spectrogramJob(val request, Team& team) {
   Store store;
   const Samples signal = store.samples(request["channel"]), edges = store.samples(request["edges"]);
@@ -106,6 +114,7 @@ Task<val> spectrogramJob(val request, Team& team) {
 EMSCRIPTEN_BINDINGS(evaluation) {
   defineJob("evaluate", evaluateJob);
   defineJob("sparsity", sparsityJob);
+  defineJob("recoverability", recoverabilityJob);
   defineJob("spectrogram", spectrogramJob);
 }
 
