@@ -78,6 +78,9 @@ export function pack(
   fullScale: number,
 ): Uint8Array {
   const width = bitDepth / 8;
+  if (bitDepth === 32 && channels.length === 1) {
+    return new Uint8Array(channels[0].buffer, channels[0].byteOffset + start * width, (end - start) * width);
+  }
   const stride = width * channels.length;
   const view = new DataView(new ArrayBuffer((end - start) * stride));
   const top = 2 ** (bitDepth - 1) - 1;

@@ -5,7 +5,7 @@ import { blend } from './blend.js';
 
 const MOST_STRETCHES = 20;
 /** Shorter stretches would be mostly seams to the longest analysis window. */
-const SHORTEST_SECONDS = 0.75;
+const SHORTEST_SECONDS = 1;
 const FADE_SECONDS = 0.03;
 /** In an hour, one every three seconds. */
 const MOST_PROBES = 1200;

@@ -8,12 +8,12 @@ import { progressWithin } from './progress.js';
 
 // Learning takes time in proportion to its seconds, and memory in proportion to its samples over all channels.
 const EXCERPT_SECONDS = 30;
-const EXCERPT_SAMPLES = 30 * 4 * 48000;
+const EXCERPT_SAMPLES = 18 * 4 * 48000;
 const CLIP_SECONDS = 11;
 const CLIP_SAMPLES = CLIP_SECONDS * 16 * 48000;
 /** For methods that work on samples, and so hold no spectrogram. */
-const PLAIN_SAMPLES = 2 * EXCERPT_SAMPLES;
-const BYTES_PER_SAMPLE = 80;
+const PLAIN_SAMPLES = 60 * 4 * 48000;
+const BYTES_PER_SAMPLE = 100;
 /** The part of learning's progress that goes to choosing the excerpt. */
 const CHOOSING_SHARE = 0.15;
 
