@@ -53,6 +53,13 @@ struct Hermitian {
     }
     return h;
   }
+  /// z · zᴴ, with z the unit vector along x, or zero
+  UNBRAID_INLINE static Hermitian direction(S m, const ComplexLane* x) {
+    Hermitian h = outer(m, x);
+    const Lane scale = 1.F / (h.trace() + 1e-20F);
+    for (int k = 0; k < m * m; ++k) h.packed[k] *= scale;
+    return h;
+  }
   /// x · xᴴ
   UNBRAID_INLINE static Hermitian outer(S m, const ComplexLane* x) {
     Hermitian h(m);
@@ -68,6 +75,10 @@ struct Hermitian {
   /// For i > j.
   [[nodiscard]] UNBRAID_INLINE ComplexLane lower(int i, int j) const {
     return {packed[i * m + j], packed[j * m + i]};
+  }
+  [[nodiscard]] UNBRAID_INLINE ComplexLane entry(int i, int j) const {
+    if (i == j) return {diagonal(i), {}};
+    return i > j ? lower(i, j) : conj(lower(j, i));
   }
   UNBRAID_INLINE void setLower(int i, int j, ComplexLane z) {
     packed[i * m + j] = z.re, packed[j * m + i] = z.im;
@@ -114,7 +125,7 @@ struct Hermitian {
       determinant *= pivot;
       LaneVector<S> column;
       for (int i = 0; i < m; ++i) {
-        if (i != k) column[i] = i > k ? lower(i, k) : conj(lower(k, i));
+        if (i != k) column[i] = entry(i, k);
       }
       for (int i = 0; i < m; ++i) {
         if (i == k) continue;

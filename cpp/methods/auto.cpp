@@ -1,9 +1,87 @@
-#include "methods/method.h"
+// Decides from the signal how the sources were mixed and how many there are, and fits the simplest model that
+// holds.
+#include "dsp/error.h"
+#include "methods/fullrank.h"
+#include "stages/gain_demixing.h"
+#include "stages/plots.h"
+#include "stages/survey.h"
 
 namespace unbraid {
+namespace {
 
-Learn learnFullRank;
+constexpr int kSurveyLoops = 30;
 
-Task<Learned> learnAuto(const Problem& problem) { return learnFullRank(problem); }
+std::string sourcesText(int count) { return count == 1 ? "one source" : toText(count) + " sources"; }
+
+Task<Learned> invertGains(const Problem& problem, Framing fallback) {
+  const Framing framing = problem.has("windowSize") || problem.has("hopSize") ? problem.framing : fallback;
+  const int steps = problem.has("iterations") ? problem.integer("iterations") : 16 + problem.sources;
+  problem.team.expect(kLearningShare, steps);
+  Learned learned{co_await demixGains(problem.mix, framing,
+                                      std::max(framing.binAt(8000, problem.sampleRate), 4), problem.sources,
+                                      steps, problem.team)};
+  plotMixing(learned.filter.synthesis(0).real(), learned.report);
+  learned.report.explanation = "The channels differ by gains alone, so one matrix takes out ";
+  co_return learned;
+}
+
+Task<Learned> filterAlongPaths(const Problem& problem, const Survey& survey) {
+  const Foresight foresight{.paths = {survey.paths.begin(), survey.paths.begin() + problem.sources}};
+  Learned learned = co_await learnFullRankWith(problem, foresight);
+  Eigen::MatrixXf gains(problem.mix.rows(), problem.sources), delays = gains;
+  for (int n = 0; n < problem.sources; ++n)
+    gains.col(n) = survey.paths[n].gains, delays.col(n) = survey.paths[n].delays;
+  if (survey.mixing == Mixing::kGains) {
+    plotMixing(gains, learned.report);
+    learned.report.explanation = "The channels differ by gains alone";
+  } else {
+    learned.report.learned = {{"mixingMatrix", gains}, {"delays", delays}};
+    learned.report.explanation = "The channels differ by gains and delays, with no echo";
+  }
+  learned.report.explanation += ", so a Wiener filter along sharp directions takes out ";
+  co_return learned;
+}
+
+Task<Learned> modelRoom(const Problem& problem, const Survey& survey) {
+  // A user who asks for more sources than were counted may mean the noise as one of them.
+  const Foresight foresight{.noise = survey.noisy && problem.sources <= survey.count.sources &&
+                                     problem.sources < kMaxSources};
+  Learned learned = co_await learnFullRankWith(problem, foresight);
+  learned.report.explanation = foresight.noise
+                                   ? "The sound is spread as in a room, over steady noise that goes to the "
+                                     "residual, so a full-rank model takes out "
+                                   : "The sound is spread as in a room, so a full-rank model takes out ";
+  co_return learned;
+}
+
+Task<Learned> learnBySurvey(const Problem& problem, const Survey& survey, Framing framing) {
+  if (survey.mixing == Mixing::kGains && problem.sources <= problem.mix.rows())
+    return invertGains(problem, framing);
+  return survey.paths.empty() ? modelRoom(problem, survey) : filterAlongPaths(problem, survey);
+}
+
+}  // namespace
+
+Task<Learned> learnAuto(const Problem& given) {
+  Problem problem = given;
+  problem.options["alignment"] = "growing";
+  std::optional<Snapshot> snapshot = snapshotOf(problem.mix, problem.sampleRate);
+  problem.team.expect(0.2F, kSurveyLoops);
+  const Survey survey = co_await surveyOf(*snapshot, problem.sources, problem.seed(), problem.team);
+  const Framing framing = snapshot->framing;
+  snapshot.reset();
+  if (given.sources == 0) problem.sources = survey.count.sources;
+
+  Learned learned = co_await learnBySurvey(problem, survey, framing);
+  learned.report.explanation +=
+      sourcesText(problem.sources) + (given.sources == 0 ? ", as counted." : ", as asked.");
+  if (given.sources == 0) learned.report.countConfidence = survey.count.confidence;
+  if (given.sources > survey.count.sources) {
+    learned.report.warnings.push_back("The recording seems to hold only " +
+                                      sourcesText(survey.count.sources) + ", so some of the " +
+                                      toText(given.sources) + " tracks may share one.");
+  }
+  co_return learned;
+}
 
 }  // namespace unbraid

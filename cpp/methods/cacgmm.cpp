@@ -1,6 +1,5 @@
 // Masks from spatial clustering in each bin, aligned across bins (Ito, Araki and Nakatani, 2016).
-#include "methods/method.h"
-#include "stages/alignment.h"
+#include "methods/align.h"
 #include "stages/clustering.h"
 #include "stages/whitening.h"
 
@@ -11,14 +10,17 @@ Task<Learned> learnCacgmm(const Problem& problem) {
   Whitened white = whiten(stft(problem.mix, problem.framing), dimensions);
   problem.team.expect(kLearningShare);
   Clusters clusters =
-      co_await cluster(white.x, dimensions, randomPosteriors(white.x, problem.sources, problem.seed()),
+      co_await cluster(white.x, dimensions,
+                       randomPosteriors(white.x.bins(), white.x.frames(), problem.sources, problem.seed()),
                        problem.integer("iterations"), false, problem.team);
-  permute(alignByGrowing(clusters.posteriors, problem.binHertz(), problem.seed()), clusters.shapes);
+  Report report;
+  permute(align(problem, white.x, clusters.posteriors, report), clusters.shapes);
   co_return Learned{{.recovery = Recovery::kMask,
                      .sources = problem.sources,
                      .framing = problem.framing,
                      .analysis = std::move(white.analysis),
-                     .covariances = std::move(clusters.shapes)}};
+                     .covariances = std::move(clusters.shapes)},
+                    std::move(report)};
 }
 
 }  // namespace unbraid

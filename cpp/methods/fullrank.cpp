@@ -1,32 +1,122 @@
-// Spatial clustering, alignment, then the full-rank model and its Wiener filter.
-#include "methods/method.h"
-#include "stages/alignment.h"
+// Each source is a Gaussian with a spatial covariance per bin and a power per point, and is taken out by a
+// Wiener filter (Duong, Vincent and Gribonval, 2010). Spatial clustering gives the start. The model is fitted
+// at two windows, the second starting from the first, and the mean of the two estimates has fewer artefacts
+// than either.
+#include "methods/fullrank.h"
+
+#include <numbers>
+
+#include "methods/align.h"
 #include "stages/clustering.h"
 #include "stages/full_rank.h"
+#include "stages/source_masks.h"
 #include "stages/whitening.h"
 
 namespace unbraid {
+namespace {
 
-Task<Learned> learnFullRank(const Problem& problem) {
+constexpr int kSteps = 8;            // more fit the variances to chance
+constexpr double kMainHertz = 8000;  // sources are told apart below this; the band above follows them
+
+std::vector<Framing> windowsFor(const Problem& problem, const Foresight& foresight) {
+  if (problem.has("windowSize") || problem.has("hopSize")) return {problem.framing};
+  // Long windows hold more of a room's echo, but leave fewer frames in which a source sounds alone.
+  const bool easy = problem.sources <= std::min(problem.mix.rows(), 3);
+  double seconds = easy ? 0.256 : 0.128;
+  if (!foresight.paths.empty()) seconds = 0.064;
+  seconds = std::min(seconds, problem.mix.columns() / problem.sampleRate / 24);
+  return {Framing::lasting(seconds, problem.sampleRate), Framing::lasting(2 * seconds, problem.sampleRate)};
+}
+
+BinMatrices covariancesAlong(const std::vector<Path>& paths, const Whitened& white, int size,
+                             Framing framing) {
+  const BinMatrices mixing = mixingOf(paths, framing);
+  BinMatrices covariances(white.x.bins(), mixing.width(), size, size);
+  for (int f = 0; f < covariances.bins(); ++f) {
+    for (int n = 0; n < covariances.count(); ++n) {
+      const Vector along = product(white.analysis(f).topRows(size), mixing(f).col(n)).normalized();
+      covariances(f, n) = product(along, along.adjoint()) + 2e-5F * Matrix::Identity(size, size);
+    }
+  }
+  return covariances;
+}
+
+/// The first window's share of the result at a frequency. It covers only the main band, and fades out at its
+/// top.
+float firstShare(double hertz, double sampleRate) {
+  if (sampleRate <= 2 * kMainHertz) return 0.5F;
+  const double fade = std::sin(std::numbers::pi / 2 * std::clamp((kMainHertz - hertz) / 1000, 0., 1.));
+  return static_cast<float>(0.5 * fade * fade);
+}
+
+enum class Pass : std::uint8_t { kOnly, kFirst, kSecond };
+
+/// The images come scaled by the pass's share of the result.
+Task<Learned> fit(const Problem& problem, const Foresight& foresight, Framing framing, Pass pass,
+                  const Images* earlier) {
   Team& team = problem.team;
-  const int dimensions = std::min(problem.mix.rows(), std::clamp(problem.sources, 2, 3));
-  Whitened white = whiten(stft(problem.mix, problem.framing));
-  team.expect(0.3F);
-  Clusters clusters = co_await cluster(
-      white.x, dimensions, randomPosteriors(white.x, problem.sources, problem.seed()), 25, false, team);
-  permute(alignByGrowing(clusters.posteriors, problem.binHertz(), problem.seed()), clusters.posteriors);
-  FullRankModel model = modelFromMasks(white.x, std::move(clusters.posteriors));
-  team.expect(kLearningShare);
-  co_await refine(white.x, model, problem.has("iterations") ? problem.integer("iterations") : 15, true, team);
+  const int mainBins = std::clamp(framing.binAt(kMainHertz, problem.sampleRate) + 1, 4, framing.bins());
+  const int bins = pass == Pass::kFirst ? mainBins : framing.bins();
+  const int classes = problem.sources + static_cast<int>(foresight.noise);
+  Problem framed = problem;
+  framed.framing = framing;
+  const double binHertz = framed.binHertz();
+  const bool room = foresight.paths.empty();
+  // Further components hold little, and the time grows with the cube of their number.
+  const int size = std::min(problem.mix.rows(), std::max(classes + 1, 4));
+
+  Weights masks;
+  if (room && earlier != nullptr) masks = masksFromImages(*earlier, problem.mix.columns(), framing, mainBins);
+  Whitened white = whiten(stft(problem.mix, framing, bins));
+  BinMatrices covariances;
+  Report report;
+  if (room) {
+    if (earlier == nullptr) {
+      const Align byOption = [&](const Weights& posteriors) {
+        return align(framed, white.x, posteriors, report);
+      };
+      masks = co_await masksFromScratch(white.x, mainBins, classes, problem.seed(), byOption, team);
+      if (foresight.noise) putQuietestLast(white.x, masks);
+    }
+    masks = co_await settleMasks(white.x, std::move(masks), binHertz, team);
+    covariances = co_await covariancesFromMasks(white.x, masks, size, team);
+  } else {
+    covariances = covariancesAlong(foresight.paths, white, size, framing);
+    masks = co_await posteriorsOf(white.x, covariances, team);
+  }
+  FullRankModel model = modelFromMasks(white.x, std::move(masks), std::move(covariances), problem.sources);
+  const Effort effort = problem.has("iterations") ? Effort{problem.integer("iterations"), room}
+                                                  : Effort{kSteps, room, mainBins};
+  co_await refine(white.x, model, effort, team);
+
   Filter filter{.recovery = Recovery::kWiener,
                 .sources = problem.sources,
-                .framing = problem.framing,
+                .complete = !foresight.noise,
+                .framing = framing,
                 .analysis = std::move(white.analysis),
                 .synthesis = std::move(white.synthesis),
-                .covariances = model.covariances};
-  Images images = imagesOf(
-      wienerImages(std::move(white.x), std::move(model), filter.synthesis, problem.sources), problem.framing);
-  co_return Learned{std::move(filter), {}, std::move(images)};
+                .covariances = model.covariances,
+                .parameters = {static_cast<float>(mainBins)}};
+  SpectralImages spectra = wienerImages(std::move(white.x), std::move(model), filter.synthesis);
+  for (int f = 0; pass != Pass::kOnly && f < bins; ++f) {
+    const float first = firstShare(f * binHertz, problem.sampleRate);
+    for (Complex& gain : spectra.mixing[f]) gain *= pass == Pass::kFirst ? first : 1 - first;
+  }
+  co_return Learned{std::move(filter), std::move(report), imagesOf(std::move(spectra), framing)};
 }
+
+}  // namespace
+
+Task<Learned> learnFullRankWith(const Problem& problem, const Foresight& foresight) {
+  constexpr int kLoops = 6;  // in each fit
+  const std::vector<Framing> windows = windowsFor(problem, foresight);
+  problem.team.expect(kLearningShare, kLoops * static_cast<int>(windows.size()));
+  if (windows.size() == 1) co_return co_await fit(problem, foresight, windows[0], Pass::kOnly, nullptr);
+  Learned first = co_await fit(problem, foresight, windows[0], Pass::kFirst, nullptr);
+  Learned second = co_await fit(problem, foresight, windows[1], Pass::kSecond, &*first.images);
+  co_return Learned{std::move(second.filter), std::move(first.report), sumOf(*first.images, *second.images)};
+}
+
+Task<Learned> learnFullRank(const Problem& problem) { co_return co_await learnFullRankWith(problem, {}); }
 
 }  // namespace unbraid

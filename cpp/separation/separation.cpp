@@ -1,17 +1,29 @@
 #include "separation/separation.h"
 
 #include "dsp/error.h"
+#include "separation/offsets.h"
+#include "separation/review.h"
+#include "stages/plots.h"
+#include "stages/survey.h"
 
 namespace unbraid {
 namespace {
 
-int sourcesFor(const Request& request, int channels, Report& report) {
-  if (!request.options.contains("sources")) return channels;
-  const int asked = static_cast<int>(std::get<double>(request.options.at("sources")));
-  if (request.method.capacity == Capacity::kAnySources || asked <= channels) return asked;
-  report.warnings.push_back("Only " + toText(channels) + " channels are independent, so there are " +
-                            toText(channels) + " sources, not " + toText(asked) + ".");
-  return channels;
+/// As `Problem::sources` wants it.
+Task<int> sourcesFor(const Method& method, const Problem& problem, Report& report) {
+  const int channels = problem.mix.rows();
+  if (problem.has("sources")) {
+    const int asked = problem.integer("sources");
+    if (method.capacity == Capacity::kAnySources || asked <= channels) co_return asked;
+    report.warnings.push_back("Only " + toText(channels) + " channels are independent, so there are " +
+                              toText(channels) + " sources, not " + toText(asked) + ".");
+  }
+  if (method.capacity == Capacity::kSourcePerMicrophone) co_return channels;
+  if (method.id == "auto") co_return 0;
+  const Snapshot snapshot = snapshotOf(problem.mix, problem.sampleRate);
+  const Count count = (co_await surveyOf(snapshot, 0, problem.seed(), problem.team)).count;
+  report.countConfidence = count.confidence;
+  co_return count.sources;
 }
 
 }  // namespace
@@ -27,23 +39,23 @@ Task<Separation> learn(const Signals& mix, double sampleRate, const Request& req
   model.conditioning = inspect(mix, parts, sampleRate, findings);
   const Signals conditioned = condition(mix, parts, model.conditioning);
 
-  const Problem problem{conditioned,
-                        sampleRate,
-                        sourcesFor(request, conditioned.rows(), findings),
-                        framingFor(request, conditioned.columns(), sampleRate),
-                        request.options,
-                        team};
+  Problem problem{conditioned,     sampleRate, 0, framingFor(request, conditioned.columns(), sampleRate),
+                  request.options, team};
+  problem.sources = co_await sourcesFor(request.method, problem, findings);
   Learned learned = co_await request.method.learn(problem);
-  Report& report = learned.report;
+  auto& [filter, report, images] = learned;
   report.warnings.insert(report.warnings.begin(), findings.warnings.begin(), findings.warnings.end());
-  model.filter = std::move(learned.filter);
-  if (!learned.images) learned.images = co_await recover(model.filter, conditioned, team);
-  arrangeTracks(*learned.images, model);
+  if (findings.countConfidence) report.countConfidence = findings.countConfidence;
+  model.filter = std::move(filter);
+  if (!images) images = co_await recover(model.filter, conditioned, team);
 
-  Tracks tracks;
-  if (output != Output::kNone) {
-    tracks = co_await renderTracks(model, *learned.images, mix, parts, output == Output::kImages, team);
-  }
+  arrangeTracks(*images, model);
+  reorderSources(model.order, report);
+  shareOffsets(report.learned.contains("mixingMatrix") ? report.learned["mixingMatrix"] : Eigen::MatrixXf(),
+               model);
+  Tracks tracks = co_await renderTracks(model, *images, mix, parts, output == Output::kImages, team);
+  reviewTracks(model, *images, tracks, report);
+  if (output == Output::kNone) tracks = {};
   co_return Separation{std::move(model), std::move(report), std::move(tracks)};
 }
 

@@ -6,9 +6,6 @@
 namespace unbraid {
 namespace {
 
-/// DC up to this share of a channel's level is part of its sources; more is a fault of the recorder.
-constexpr float kNaturalOffset = 0.05F;
-
 /// Adds `sign` times the sources [first, last), as `channel` heard them, and `offset` to `track`.
 void addChannel(const Model& model, const Images& images, Range sources, int channel,
                 const std::vector<Range>& parts, float sign, float offset, std::span<float> track) {
@@ -41,11 +38,6 @@ void arrangeTracks(const Images& images, Model& model) {
   std::ranges::stable_sort(model.order, {},
                            [&](int n) { return std::pair(best[n], -images.power(n, best[n])); });
   for (const int n : model.order) model.microphones.push_back(conditioning.kept[best[n]]);
-
-  const Eigen::ArrayXf levels = conditioning.expansion.cwiseAbs().rowwise().maxCoeff();
-  const bool natural = (conditioning.offsets.array().abs() <= kNaturalOffset * levels).all();
-  model.offsets = conditioning.offsets.transpose().replicate(sources, 1) * (natural ? 1.F / sources : 0);
-  model.leavesResidual = !model.filter.complete || !natural;
 }
 
 Task<Tracks> renderTracks(const Model& model, const Images& images, const Signals& mix,

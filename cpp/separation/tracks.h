@@ -10,7 +10,7 @@ struct Tracks {
   Signals residual;  // a row per channel, or none
 };
 
-/// Puts the tracks in order of their best microphone, then loudest first, and shares out the DC.
+/// Puts the tracks in order of their best microphone, then loudest first.
 void arrangeTracks(const Images& images, Model& model);
 
 /// Undoes the conditioning: every channel, at its own level, with the silence put back.

@@ -14,7 +14,7 @@ struct Clusters {
 };
 
 /// Posteriors to start from, different in every bin.
-Weights randomPosteriors(const Spectrogram& x, int classes, std::uint32_t seed);
+Weights randomPosteriors(int bins, int frames, int classes, std::uint32_t seed);
 
 /// Runs `steps` of EM in every bin, from the posteriors, on the first `dimensions` components of `x`.
 /// A `guided` fit takes the starting posteriors as the prior of each point.

@@ -2,25 +2,42 @@
 // 2010), with variances v kept smooth over neighbouring bins and frames.
 #pragma once
 
+#include <limits>
+
 #include "stages/filter.h"
 
 namespace unbraid {
 
+constexpr float kLeastVariance = 1e-7F;  // a whitened component has 1
+
 struct FullRankModel {
-  BinMatrices covariances;  // R, in the space of the whitened mixture
+  BinMatrices covariances;  // R, on the leading components of the whitened mixture
   Weights variances;        // v
+  int sources;              // a class beyond these is steady noise
 };
 
+/// Each class's covariance on the first `size` components, from the points that its mask picks.
+Task<BinMatrices> covariancesFromMasks(const Spectrogram& x, const Weights& masks, int size, Team& team);
+
 /// Gives each point's power to the classes by their masks.
-FullRankModel modelFromMasks(const Spectrogram& x, Weights masks);
+FullRankModel modelFromMasks(const Spectrogram& x, Weights masks, BinMatrices covariances, int sources);
 
-/// Raises the likelihood for `steps` steps; the covariances stay as they are unless `adapt`.
-Task<> refine(const Spectrogram& x, FullRankModel& model, int steps, bool adapt, Team& team);
+struct Effort {
+  int steps;
+  bool adaptCovariances;
+  /// The bins above hold little, and get a third of the steps.
+  int mainBins = std::numeric_limits<int>::max();
+};
 
-/// The image of class n is vₙ Rₙ Σ⁻¹ x, taken back to the microphones by `synthesis`.
-SpectralImages wienerImages(Spectrogram x, FullRankModel model, const BinMatrices& synthesis, int sources);
+/// Raises the likelihood.
+Task<> refine(const Spectrogram& x, FullRankModel& model, const Effort& effort, Team& team);
 
-/// Estimates the variances of a new block `x` under the filter's covariances.
+/// The image of class n is vₙ Rₙ Σ⁻¹ x, taken back to the microphones by `synthesis`. Components beyond the
+/// model's are shared out in proportion to v.
+SpectralImages wienerImages(Spectrogram x, FullRankModel model, const BinMatrices& synthesis);
+
+/// Estimates the variances of a new block `x` under the filter's covariances. The filter's one optional
+/// parameter is `Effort::mainBins`.
 Task<SpectralImages> recoverByWiener(const Filter& filter, Spectrogram x, Team& team);
 
 }  // namespace unbraid

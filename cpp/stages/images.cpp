@@ -27,7 +27,7 @@ void addImage(const SpectralImages& spectra, int bin, int source, int microphone
   }
 }
 
-Eigen::MatrixXf powerOf(const SpectralImages& spectra) {
+Eigen::MatrixXf imagePowers(const SpectralImages& spectra) {
   constexpr int kBinStride = 3;  // a partial spreads over four bins, so none is missed
   Eigen::MatrixXf power = Eigen::MatrixXf::Zero(spectra.mixing.count(), spectra.mixing.height());
   std::vector<ComplexLane> image(spectra.components.groups());
@@ -57,7 +57,7 @@ SpectralImages masked(Spectrogram mix, Weights masks, int sources) {
 
 Images imagesOf(SpectralImages spectra, Framing framing) {
   const auto held = std::make_shared<const SpectralImages>(std::move(spectra));
-  return {powerOf(*held), [held, framing](int first, int last, int microphone, std::span<float> samples) {
+  return {imagePowers(*held), [held, framing](int first, int last, int microphone, std::span<float> samples) {
             Spectrogram image(held->components.bins(), held->components.frames(), 1);
             for (int f = 0; f < image.bins(); ++f) {
               for (int n = first; n < last; ++n) addImage(*held, f, n, microphone, image[f]);
@@ -66,15 +66,12 @@ Images imagesOf(SpectralImages spectra, Framing framing) {
           }};
 }
 
-Images imagesOf(std::vector<Signals> rendered) {
-  const auto held = std::make_shared<std::vector<Signals>>(std::move(rendered));
-  Eigen::MatrixXf power(held->size(), held->front().rows());
-  for (int n = 0; n < power.rows(); ++n) {
-    for (int m = 0; m < power.cols(); ++m) power(n, m) = arrayOf((*held)[n][m]).square().sum();
-  }
-  return {power, [held](int first, int last, int microphone, std::span<float> samples) {
-            arrayOf(samples).setZero();
-            for (int n = first; n < last; ++n) arrayOf(samples) += arrayOf((*held)[n][microphone]);
+Images sumOf(const Images& a, const Images& b) {
+  return {a.power + b.power, [a, b](int first, int last, int microphone, std::span<float> samples) {
+            std::vector<float> other(samples.size());
+            a.render(first, last, microphone, samples);
+            b.render(first, last, microphone, other);
+            arrayOf(samples) += arrayOf(other);
           }};
 }
 
@@ -87,15 +84,6 @@ Images imagesOf(Signals sources, const Eigen::MatrixXf& mixing) {
             for (int n = first; n < last; ++n)
               arrayOf(samples) += mixing(microphone, n) * arrayOf((*held)[n]);
           }};
-}
-
-std::vector<Signals> renderAll(const Images& images, int length) {
-  std::vector<Signals> rendered;
-  for (int n = 0; n < images.power.rows(); ++n) {
-    Signals& image = rendered.emplace_back(static_cast<int>(images.power.cols()), length);
-    for (int m = 0; m < image.rows(); ++m) images.render(n, n + 1, m, image[m]);
-  }
-  return rendered;
 }
 
 }  // namespace unbraid

@@ -27,13 +27,9 @@ SpectralImages masked(Spectrogram mix, Weights masks, int sources);
 
 Images imagesOf(SpectralImages spectra, Framing framing);
 
-/// From one `Signals` per source, with a row per microphone.
-Images imagesOf(std::vector<Signals> rendered);
+Images sumOf(const Images& a, const Images& b);
 
 /// The image of source n is mixing(:, n) · sources(n, t).
 Images imagesOf(Signals sources, const Eigen::MatrixXf& mixing);
-
-/// One `Signals` per source, with a row per microphone.
-std::vector<Signals> renderAll(const Images& images, int length);
 
 }  // namespace unbraid

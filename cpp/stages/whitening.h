@@ -14,7 +14,8 @@ struct Whitened {
   std::vector<float> power;  // [bin]: before whitening, summed over channels
 };
 
-/// Keeps the first `components`, if given.
-Whitened whiten(Spectrogram x, int components = 0);
+/// Keeps the first `components`, if given. Those with less than `floor` of the first one's power stay weak;
+/// by default that is rounding error.
+Whitened whiten(Spectrogram x, int components = 0, float floor = 1e-6F);
 
 }  // namespace unbraid

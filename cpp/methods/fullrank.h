@@ -1,0 +1,16 @@
+#pragma once
+
+#include "methods/method.h"
+#include "stages/paths.h"
+
+namespace unbraid {
+
+/// What `auto` can tell the full-rank method beforehand.
+struct Foresight {
+  bool noise = false;         // model steady noise as one more class, and leave it out
+  std::vector<Path> paths{};  // if there is no room: one per source
+};
+
+Task<Learned> learnFullRankWith(const Problem& problem, const Foresight& foresight);
+
+}  // namespace unbraid

@@ -1,0 +1,44 @@
+#include "separation/offsets.h"
+
+namespace unbraid {
+namespace {
+
+constexpr float kNatural = 0.07F;  // of a channel's RMS
+
+/// [track]: how much of `offset` lies along the one track that explains it far better than any other; else zeros.
+Eigen::VectorXf alongOneTrack(const Eigen::MatrixXf& gains, const Eigen::VectorXf& offset) {
+  Eigen::VectorXf amounts(gains.cols()), misses(gains.cols());
+  for (int n = 0; n < gains.cols(); ++n) {
+    amounts[n] = gains.col(n).dot(offset) / (gains.col(n).squaredNorm() + 1e-20F);
+    misses[n] = (offset - amounts[n] * gains.col(n)).norm();
+  }
+  Eigen::Index best = 0;
+  const bool clear = (misses.array() < 2 * misses.minCoeff(&best)).count() == 1;
+  const bool smallerThanItsSound = offset.cwiseAbs().maxCoeff() < 0.8F;
+  return Eigen::VectorXf::Unit(gains.cols(), best) * (clear && smallerThanItsSound ? amounts[best] : 0);
+}
+
+}  // namespace
+
+void shareOffsets(const Eigen::MatrixXf& gains, Model& model) {
+  const auto& [kept, offsets, expansion] = model.conditioning;
+  const int tracks = model.filter.sources, channels = static_cast<int>(kept.size());
+  Eigen::VectorXf rest(channels);
+  for (int k = 0; k < channels; ++k) rest[k] = offsets[kept[k]] / expansion(kept[k], k);
+
+  Eigen::MatrixXf shares = Eigen::MatrixXf::Zero(channels, tracks);
+  const auto give = [&](const Eigen::VectorXf& amounts) {
+    shares += gains * amounts.asDiagonal();
+    rest -= gains.lazyProduct(amounts);
+  };
+  if (gains.size() > 0) give(alongOneTrack(gains, rest));
+  const bool own = rest.cwiseAbs().maxCoeff() <= kNatural;
+  if (model.filter.recovery == Recovery::kGains && gains.size() > 0) {
+    give(pseudoInverse(gains.cast<Complex>()).real().lazyProduct(rest));
+  }
+  shares.colwise() += rest / tracks;
+  model.offsets = expansion.lazyProduct(shares).transpose() * static_cast<float>(own);
+  model.leavesResidual = !model.filter.complete || !own;
+}
+
+}  // namespace unbraid

@@ -1,0 +1,23 @@
+// Without a room, each source reaches the microphones through one gain and one delay apiece. Zones where a
+// single source sounds show those exactly, however many sources there are.
+#pragma once
+
+#include "stages/paths.h"
+#include "stages/snapshot.h"
+
+namespace unbraid {
+
+/// Whether the microphones differ on average by no phase at any frequency. A mix by gains does, even of
+/// sources that never sound alone; so can sources that stand evenly around an array.
+bool showsNoPhase(const Snapshot& snapshot);
+
+struct Directions {
+  std::vector<Path> found;  // best supported first
+  int clear = 0;            // how many of them stand out as sources
+  float fit = 0;            // the share of single-source zones that those explain
+};
+
+/// Finds at least `wanted` directions, unless it is plain after the first that the recording has none.
+Directions findDirections(const Snapshot& snapshot, int wanted, std::uint32_t seed);
+
+}  // namespace unbraid
