@@ -26,13 +26,17 @@ function findBrowser(variable, names, elsewhere = []) {
   return path;
 }
 
+export function chromiumPath() {
+  return findBrowser(
+    'CHROMIUM',
+    ['chromium', 'chromium-browser', 'google-chrome'],
+    [chromium.executablePath()],
+  );
+}
+
 /** A Playwright browser. */
 export function launchChromium(args = []) {
-  const names = ['chromium', 'chromium-browser', 'google-chrome'];
-  return chromium.launch({
-    executablePath: findBrowser('CHROMIUM', names, [chromium.executablePath()]),
-    args,
-  });
+  return chromium.launch({ executablePath: chromiumPath(), args });
 }
 
 /** A Puppeteer browser, since Playwright drives only its own build of Firefox. */

@@ -1,0 +1,112 @@
+import { evaluate, methods } from 'unbraid';
+import { expect, test } from 'vitest';
+import { scene } from '../support/signals.js';
+import {
+  button,
+  choose,
+  download,
+  downloadAudio,
+  drop,
+  expectAccessible,
+  soon,
+  tracksDrawn,
+  useChromium,
+  wavFile,
+} from './studio.js';
+
+const open = useChromium();
+const column = (page, n) => page.locator(`tbody tr > :nth-child(${n})`).allTextContents();
+const sdrs = async (page) => (await column(page, 4)).map((text) => Number.parseFloat(text.replace('−', '-')));
+const figures = (page) => page.locator('.plots h3').allTextContents();
+
+test('methods run side by side, are scored against dropped references, and export', async () => {
+  const page = await open();
+  const { mix, images } = scene({ kind: 'gains', seconds: 4 });
+  const truth = images.map((channels) => ({ ...mix, channels }));
+  await choose(page, await wavFile('meeting.wav', mix));
+  await tracksDrawn(page);
+  await button(page, 'Methods and options').click();
+  expect(await page.locator('.methods strong').allTextContents()).toEqual(methods.map(({ id }) => id));
+
+  await page.getByLabel('Number of sources').fill('3');
+  await page.getByText('fastica needs a microphone for each source').first().waitFor();
+  expect(await page.getByRole('checkbox', { name: 'fastica', exact: true }).isDisabled()).toBe(true);
+  await page.getByLabel('Number of sources').fill('2');
+  for (const name of ['auxiva', 'fastica', 'complex-fastica', 'bauss', 'duet'])
+    await page.getByRole('checkbox', { name, exact: true }).check();
+  const auxiva = page.locator('.methods li', { has: page.getByRole('checkbox', { name: 'auxiva' }) });
+  await auxiva.getByText('Options').click();
+  await auxiva.getByLabel('Steps of learning').fill('7');
+  await expectAccessible(page);
+  await button(page, 'Run 5 methods').click();
+  await soon(() => page.locator('tbody tr').count()).toBe(6);
+
+  for (const [name, figure] of [
+    ['fastica', 'Directions'],
+    ['complex-fastica', 'Alignment'],
+    ['bauss', 'Clusters'],
+    ['duet', 'Histogram'],
+    ['auxiva iterations 7', 'Convergence'],
+  ]) {
+    await page.getByRole('radio', { name, exact: true }).check();
+    await soon(() => figures(page)).toEqual(expect.arrayContaining([figure, 'Sparsity']));
+  }
+
+  await drop(page, '.references', [await wavFile('=ann.wav', truth[0]), await wavFile('bob.wav', truth[1])]);
+  await soon(async () => (await sdrs(page)).filter(Number.isFinite).length).toBe(6);
+  await button(page, 'SDR').click();
+  const scores = await sdrs(page);
+  expect(scores).toEqual(scores.toSorted((a, b) => b - a));
+  expect(await page.locator('.results rect').count()).toBe(18);
+  await expectAccessible(page);
+
+  const tracks = [
+    await downloadAudio(page, 'Download source 1'),
+    await downloadAudio(page, 'Download source 2'),
+  ];
+  const { runs } = JSON.parse((await download(page, 'Export JSON')).bytes);
+  const shown = runs.find(({ method }) => method === 'auxiva');
+  expect(shown.options.iterations).toBe(7);
+  expect(shown.scores.sources[1].sdr).toBeCloseTo((await evaluate(truth, tracks)).sources[1].sdr, 2);
+  const csv = (await download(page, 'Export CSV')).bytes.toString();
+  expect(csv.trim().split('\r\n')).toHaveLength(13);
+  expect(csv).toContain(`"'=ann"`);
+
+  await drop(page, '.references', [
+    await wavFile('short.wav', { ...mix, channels: [images[0][0].slice(9)] }),
+  ]);
+  await page.getByRole('alert').getByText('The reference short has 63991 samples').waitFor();
+  expect((await sdrs(page)).filter(Number.isFinite)).toEqual([]);
+});
+
+test('an example separates and scores in one click, on a phone too', async () => {
+  const page = await open({ viewport: { width: 360, height: 740 } });
+  await page.getByRole('button', { name: 'Three at once' }).click();
+  await soon(async () => (await sdrs(page))[0]).toBeGreaterThan(6);
+  expect(await column(page, 2)).toEqual(['3']);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
+});
+
+test('a room is arranged by pointer and keyboard, given an own voice, mixed and scored', async () => {
+  const page = await open();
+  await page.getByRole('link', { name: 'Room' }).click();
+  await button(page, 'Remove a talker').click();
+  await button(page, 'Add a microphone').click();
+  const plan = await page.locator('.plan').boundingBox();
+  await page.getByRole('button', { name: 'Talker B at' }).hover();
+  await page.mouse.down();
+  await page.mouse.move(plan.x + plan.width * 0.75, plan.y + plan.height / 2);
+  await page.mouse.up();
+  await page.getByRole('button', { name: /^Talker B at 4\.[45]\d m, (1\.9|2\.0)\d m/ }).waitFor();
+  await page.getByRole('button', { name: 'Microphone 1 at 2.70' }).press('ArrowLeft');
+  await page.getByRole('button', { name: 'Microphone 1 at 2.60' }).waitFor();
+  await page.getByLabel('Reverberation').fill('0.15');
+  await page.getByLabel('Speech above noise').fill('35');
+  const own = scene({ microphones: 1, sources: 1, kind: 'gains', seconds: 10, sampleRate: 44100 }).mix;
+  await page.getByLabel('File for talker A').setInputFiles(await wavFile('me.wav', own));
+  await expectAccessible(page);
+  await button(page, 'Mix and separate').click();
+  await page.getByText('3 channels · 16 kHz · 0:10').waitFor();
+  await page.getByText('Scored against me, Russian').waitFor();
+  await soon(async () => (await sdrs(page))[0]).toBeGreaterThan(8);
+});

@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { scene } from '../support/signals.js';
+import { button, choose, tracksDrawn, useChromium, wavFile } from './studio.js';
+
+const open = useChromium();
+const file = await wavFile('meeting.wav', scene({ kind: 'gains', seconds: 3 }).mix);
+
+test('after one visit, everything works offline', async () => {
+  let offline = false;
+  const page = await open({ serviceWorkers: 'allow', refuse: () => offline });
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  offline = true;
+  await page.reload();
+  await page.getByRole('button', { name: 'Podcast bleed' }).click();
+  await tracksDrawn(page);
+});
+
+test('the security policy allows no other origin', async () => {
+  const page = await open();
+  const policy = await page.locator('meta[http-equiv=Content-Security-Policy]').getAttribute('content');
+  expect(policy).toContain("default-src 'self';");
+  expect(new Set(policy.split('; ').flatMap((rule) => rule.split(' ').slice(1)))).toEqual(
+    new Set(["'self'", "'none'", "'wasm-unsafe-eval'"]),
+  );
+});
+
+test.each([
+  ['module', /\.wasm$/, 'could not be loaded'],
+  ['worker', /\/worker-.*\.js$/, 'The worker stopped'],
+])('a %s that fails to load shows a message, and then recovers', async (_, pattern, message) => {
+  let broken = true;
+  const page = await open({ refuse: (path) => broken && pattern.test(path) });
+  await choose(page, file);
+  await page.getByRole('alert').getByText(message).waitFor();
+  broken = false;
+  await button(page, 'Try again').click();
+  await tracksDrawn(page);
+});
+
+test('a worker that crashes in a run shows a message, and then recovers', async () => {
+  const page = await open();
+  const crash = (worker) =>
+    worker
+      .evaluate(() =>
+        setInterval(() => {
+          throw new Error('crashed on purpose');
+        }, 5),
+      )
+      .catch(() => {});
+  page.on('worker', crash);
+  await choose(page, await wavFile('longer.wav', scene({ seconds: 8 }).mix));
+  await page.getByRole('alert').getByText('The worker stopped').waitFor();
+  page.off('worker', crash);
+  await button(page, 'Try again').click();
+  await tracksDrawn(page);
+});
+
+test('a page whose script fails to load says so', async () => {
+  let broken = true;
+  const page = await open({ refuse: (path) => broken && path.endsWith('.js') });
+  await page.getByText('Unbraid has not loaded').waitFor();
+  broken = false;
+  await page.getByRole('link', { name: 'load the page again' }).click();
+  await page.getByText('Choose a recording').waitFor();
+});

@@ -1,0 +1,140 @@
+// The built page in Chromium, served from a sub-folder, and the steps that the tests share.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import axe from 'axe-core';
+import { readAudio, writeWav } from 'unbraid';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { launchChromium, serve } from '../support/browser.js';
+import { sdr } from '../support/signals.js';
+
+export const SITE = join(import.meta.dirname, '../../dist/site');
+
+export const folder = mkdtempSync(join(tmpdir(), 'unbraid-page-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Writes audio to a temporary file; gives the path. */
+export async function wavFile(name, audio, options) {
+  writeFileSync(join(folder, name), await writeWav(audio, options));
+  return join(folder, name);
+}
+
+/**
+ * Keeps a browser for the tests of a file. Gives the function that opens the page for one test, which fails if the
+ * page throws, breaks its security policy or asks another origin for anything.
+ */
+export function useChromium(args = async () => []) {
+  let browser;
+  beforeAll(async () => {
+    browser = await launchChromium(await args());
+  });
+  afterAll(() => browser?.close());
+  return async ({ refuse, prepare, ...options } = {}) => {
+    const server = await serve(SITE, { base: '/some/folder/', refuse });
+    const context = await browser.newContext({ serviceWorkers: 'block', ...options });
+    const page = await context.newPage();
+    const faults = [];
+    page.setDefaultTimeout(60_000);
+    page.on('pageerror', (error) => error.message.includes('on purpose') || faults.push(error.stack));
+    page.on(
+      'console',
+      (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()),
+    );
+    context.on(
+      'request',
+      (request) => request.url().includes(new URL(server.url).origin) || faults.push(request.url()),
+    );
+    onTestFinished(async () => {
+      await context.close();
+      await server.close();
+      expect(faults).toEqual([]);
+    });
+    await prepare?.(page);
+    await page.goto(server.url);
+    return page;
+  };
+}
+
+export const button = (page, name) => page.getByRole('button', { name, exact: true });
+
+export const choose = (page, files) => page.locator('input[type=file]').first().setInputFiles(files);
+
+export const soon = (read) => expect.poll(read, { timeout: 60_000 });
+
+export async function tracksDrawn(page) {
+  await button(page, 'Download source 1').waitFor();
+  await soon(() => page.locator('.lane[aria-busy=true], .outcome progress').count()).toBe(0);
+  expect(await page.locator('.trouble').count()).toBe(0);
+}
+
+/** Drops files on an element, as a file manager would. */
+export async function drop(page, selector, paths) {
+  const files = paths.map((path) => [path.slice(folder.length + 1), readFileSync(path).toString('base64')]);
+  const dataTransfer = await page.evaluateHandle((list) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of list)
+      transfer.items.add(new File([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))], name));
+    return transfer;
+  }, files);
+  for (const type of ['dragover', 'drop']) await page.dispatchEvent(selector, type, { dataTransfer });
+}
+
+export async function download(page, control) {
+  const [started] = await Promise.all([page.waitForEvent('download'), button(page, control).click()]);
+  return { name: started.suggestedFilename(), bytes: readFileSync(await started.path()) };
+}
+
+export const downloadAudio = async (page, control) => readAudio((await download(page, control)).bytes);
+
+/** The entries of a zip without compression, by name, from its central directory. */
+export function unzip(bytes) {
+  const entries = {};
+  for (let at = bytes.readUInt32LE(bytes.length - 6); bytes.readUInt32LE(at) === 0x02014b50; ) {
+    const [size, nameLength, local] = [
+      bytes.readUInt32LE(at + 24),
+      bytes.readUInt16LE(at + 28),
+      bytes.readUInt32LE(at + 42),
+    ];
+    const start = local + 30 + bytes.readUInt16LE(local + 26) + bytes.readUInt16LE(local + 28);
+    entries[bytes.toString('utf8', at + 46, at + 46 + nameLength)] = bytes.subarray(start, start + size);
+    at += 46 + nameLength + bytes.readUInt16LE(at + 30) + bytes.readUInt16LE(at + 32);
+  }
+  return entries;
+}
+
+/** For each known source, the best SDR of any track against it at any microphone; gives the worst of those. */
+export function worstSdr(images, tracks) {
+  return Math.min(
+    ...images.map((image) => Math.max(...image.flatMap((heard) => tracks.map((track) => sdr(heard, track))))),
+  );
+}
+
+/** Where `piece` begins in `whole`, found by matching a loud part of it. `whole` is taken to repeat. */
+export function offsetOf(piece, whole) {
+  const size = 256;
+  let from = piece.length >> 1;
+  for (let t = from; t < piece.length - size; t++) if (Math.abs(piece[t]) > Math.abs(piece[from])) from = t;
+  let best = { error: Infinity };
+  for (let at = 0; at < whole.length; at++) {
+    let error = 0;
+    for (let t = 0; t < size && error < best.error; t++)
+      error += (whole[(at + t) % whole.length] - piece[from + t]) ** 2;
+    if (error < best.error) best = { error, at };
+  }
+  return (((best.at - from) % whole.length) + whole.length) % whole.length;
+}
+
+/** `length` samples of a signal that repeats. */
+export const looped = (signal, start, length) =>
+  Float32Array.from({ length }, (_, t) => signal[(start + t) % signal.length]);
+
+export async function expectAccessible(page) {
+  await page.evaluate(axe.source);
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
+    expect(
+      violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`)),
+    ).toEqual([]);
+  }
+}

@@ -1,0 +1,90 @@
+import { Mic } from 'lucide-preact';
+import type { ComponentChildren } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { count } from '../ui/format.js';
+import { Notice } from '../ui/Notice.js';
+import {
+  closeMicrophone,
+  devices,
+  type Microphone,
+  microphone,
+  microphoneFailure,
+  openMicrophone,
+} from './microphone.js';
+import { runningTake } from './takes.js';
+
+const INSTEAD = 'record with another program or on two phones, and drop the files here';
+
+function Verdict({ input: { independent, channelCount, deviceChannels } }: { input: Microphone }) {
+  const found = channelCount === 1 ? 1 : independent.value;
+  if (found === undefined)
+    return <Notice kind="info">Say a few words, to check that the channels differ.</Notice>;
+  if (found < 2) {
+    return (
+      <Notice kind="error">
+        <strong>Only one independent channel, so this cannot be separated.</strong>{' '}
+        {channelCount === 1 ? 'The input is mono.' : 'The others are silent, or copies of it.'} Choose a
+        stereo or multichannel device and turn off the system’s voice enhancement, or {INSTEAD}.
+      </Notice>
+    );
+  }
+  if (found < deviceChannels) {
+    return (
+      <Notice kind="warning">
+        <strong>
+          Only {found} of the device’s {deviceChannels} channels arrive independently.
+        </strong>{' '}
+        The others are silent or mixed in. Check their inputs and gains, try Firefox, or {INSTEAD}.
+      </Notice>
+    );
+  }
+  return (
+    <Notice kind="good">
+      <strong>{count(found, 'independent channel')}.</strong>{' '}
+      {found === 2 && 'If your device has more, use Firefox: Chrome and Edge pass on only two.'}
+    </Notice>
+  );
+}
+
+/** Opens a device and reports on it; the microphone is on only while this is shown. */
+export function Input({ children }: { children: (input: Microphone) => ComponentChildren }) {
+  const input = microphone.value;
+  useEffect(() => closeMicrophone, []);
+  if (!input) {
+    return (
+      <section class="card padded invitation">
+        {microphoneFailure.value && <Notice kind="error">{microphoneFailure.value}</Notice>}
+        <span class="badge">
+          <Mic />
+        </span>
+        <p class="quiet">
+          You need a stereo microphone, or an audio interface with two or more. The sound stays on this
+          device.
+        </p>
+        <button type="button" class="primary large" onClick={() => openMicrophone()}>
+          Turn on the microphone
+        </button>
+      </section>
+    );
+  }
+  return (
+    <section class="card padded">
+      <label class="field">
+        Input device
+        <select
+          value={input.deviceId}
+          disabled={Boolean(runningTake.value)}
+          onChange={({ currentTarget }) => openMicrophone(currentTarget.value)}
+        >
+          {devices.value.map(({ deviceId, label }, i) => (
+            <option key={deviceId} value={deviceId}>
+              {label || `Input ${i + 1}`}
+            </option>
+          ))}
+        </select>
+      </label>
+      <Verdict input={input} />
+      {children(input)}
+    </section>
+  );
+}

@@ -1,0 +1,55 @@
+import { type Audio, type AudioReader, type Evaluation, evaluate, type SourceScores } from 'unbraid';
+import type { Project } from '../project/project.js';
+import type { Run } from '../project/run.js';
+import { load } from '../storage/sound.js';
+import { clock, hertz } from '../ui/format.js';
+
+export const MEASURES = ['sdr', 'sir', 'sar'] as const;
+
+export interface Scores extends Evaluation {
+  sources: (SourceScores & { name: string })[];
+}
+
+/** Over all tracks. Scoring holds them in memory, so a long recording is scored on its beginning. */
+const MOST_SAMPLES = 3.6e7;
+
+export async function score(
+  { references, recording, channels }: Project,
+  run: Run,
+  signal: AbortSignal,
+): Promise<Scores> {
+  const { sampleRate, length, channelCount } = recording.reader;
+  for (const { name, reader } of references.value) {
+    if (reader.sampleRate === sampleRate && reader.length === length) continue;
+    const shape = (each: AudioReader) => `${each.length} samples at ${hertz(each.sampleRate)}`;
+    throw new Error(
+      `The reference ${name} has ${shape(reader)}, but the recording has ${shape(recording.reader)}.`,
+    );
+  }
+  const readers = [references.value.map(({ reader }) => reader), run.sources.map(({ sound }) => sound)];
+  const end = Math.min(
+    length,
+    Math.floor(MOST_SAMPLES / readers.flat().reduce((total, reader) => total + reader.channelCount, 0)),
+  );
+  const [truth, estimates] = await Promise.all(
+    readers.map((list) => Promise.all(list.map((reader) => load(reader, { start: 0, end })))),
+  );
+  const inUse = (audio: Audio) =>
+    truth.length > 1 && audio.channels.length === channelCount
+      ? { sampleRate, channels: channels.map((channel) => audio.channels[channel]) }
+      : audio;
+
+  const { variant, sources, warnings } = await evaluate(truth.map(inUse), estimates, { signal });
+  if (end < length) warnings.push(`Only the first ${clock(end / sampleRate)} were scored.`);
+  // A lone reference file holds a source in each channel.
+  const nameOf = (n: number) =>
+    sources.length > truth.length ? `${references.value[0].name} ${n + 1}` : references.value[n].name;
+  return { variant, warnings, sources: sources.map((source, n) => ({ name: nameOf(n), ...source })) };
+}
+
+/** Over the sources that could be scored. */
+export function meanScore({ scores }: Run, measure: (typeof MEASURES)[number]): number | undefined {
+  const values =
+    scores.value?.sources.map((source) => source[measure]).filter((value) => value !== null) ?? [];
+  return values.length > 0 ? values.reduce((total, value) => total + value) / values.length : undefined;
+}

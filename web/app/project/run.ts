@@ -1,0 +1,84 @@
+import { signal } from '@preact/signals';
+import { type Findings, type JobControl, type MethodOptions, separateStream } from 'unbraid';
+import type { Scores } from '../compare/scores.js';
+import type { Sound } from '../storage/sound.js';
+import { Tape } from '../storage/tape.js';
+import { NEUTRAL, sourceColour } from '../ui/colours.js';
+import { Track } from './track.js';
+
+/** One separation of a recording. */
+export class Run {
+  /** Only where the true sources are known. */
+  readonly scores = signal<Scores>();
+
+  constructor(
+    readonly options: MethodOptions,
+    readonly findings: Findings,
+    readonly seconds: number,
+    readonly sources: Track[],
+    readonly residual: Track | undefined,
+    readonly erase: () => void,
+  ) {}
+
+  get tracks(): Track[] {
+    return this.residual ? [...this.sources, this.residual] : this.sources;
+  }
+
+  /** The options that were set, apart from the method and the number of sources. */
+  get settings(): string {
+    const { method, sources, ...rest } = this.options;
+    return Object.entries(rest)
+      .map((entry) => entry.join(' '))
+      .sort()
+      .join(', ');
+  }
+
+  repeats(other: Run): boolean {
+    return (
+      this.findings.method === other.findings.method &&
+      this.settings === other.settings &&
+      this.sources.length === other.sources.length
+    );
+  }
+}
+
+async function recordBlocks(sound: Sound, options: MethodOptions & JobControl, tapes: Tape[]) {
+  const { blocks, hasResidual, ...findings } = await separateStream(sound, options);
+  tapes.push(...findings.microphones.map(() => new Tape(sound.sampleRate, 1)));
+  if (hasResidual) tapes.push(new Tape(sound.sampleRate, sound.channelCount));
+  for await (const { sources, residual } of blocks) {
+    for (const [i, audio] of (residual ? [...sources, residual] : sources).entries())
+      await tapes[i].append(audio.channels);
+  }
+  options.signal?.throwIfAborted();
+  return findings;
+}
+
+/** Separates the mixture onto tapes. A run that fails or is cancelled leaves nothing behind. */
+export async function makeRun(
+  mixture: Track,
+  microphoneNames: string[],
+  options: MethodOptions,
+  control: JobControl,
+): Promise<Run> {
+  const tapes: Tape[] = [];
+  const erase = () => {
+    for (const tape of tapes) tape.erase();
+  };
+  const started = performance.now();
+  const findings = await recordBlocks(mixture.sound, { ...options, ...control }, tapes).catch((error) => {
+    erase();
+    throw error;
+  });
+  const { microphones } = findings;
+  const oneEach = microphones.length > 1 && new Set(microphones).size === microphones.length;
+  const sources = microphones.map((microphone, n) => {
+    const name = oneEach ? microphoneNames[microphone - 1] : `Source ${n + 1}`;
+    return new Track(`source ${n + 1}`, name, sourceColour(n), tapes[n]);
+  });
+  const rest = tapes.at(sources.length);
+  const residual = rest && new Track('residual', 'Residual', NEUTRAL, rest, mixture.channel);
+  // With it the tracks would add up to the mixture again, noise and all.
+  if (residual) residual.muted.value = true;
+  return new Run(options, findings, (performance.now() - started) / 1000, sources, residual, erase);
+}

@@ -1,0 +1,71 @@
+import type { Audio, AudioReader } from 'unbraid';
+import { Envelope } from './envelope.js';
+
+/** Audio of any length that can be played and drawn. */
+export interface Sound extends AudioReader {
+  /** By channel. */
+  readonly envelopes: Envelope[];
+}
+
+/** Samples [start, end). */
+export interface Stretch {
+  start: number;
+  end: number;
+}
+
+/** Short enough that reading one never blocks the page. */
+const BLOCK = 2 ** 17;
+
+export function* blocksOf({ start, end }: Stretch): Generator<Stretch> {
+  for (let from = start; from < end; from += BLOCK) yield { start: from, end: Math.min(end, from + BLOCK) };
+}
+
+/** At most `samples`, from the middle. */
+export function middleOf({ length }: AudioReader, samples: number): Stretch {
+  const start = Math.max(0, Math.floor((length - samples) / 2));
+  return { start, end: Math.min(length, start + samples) };
+}
+
+export function readerOf({ channels, sampleRate }: Audio): AudioReader {
+  return {
+    sampleRate,
+    channelCount: channels.length,
+    length: channels[0].length,
+    read: async (start, end) => channels.map((channel) => channel.slice(start, end)),
+  };
+}
+
+/** Some channels of a reader. The envelopes fill in as it is read, which a separation does anyway. */
+export function soundOf(reader: AudioReader, channels: number[]): Sound {
+  const envelopes = channels.map(() => new Envelope());
+  return {
+    sampleRate: reader.sampleRate,
+    channelCount: channels.length,
+    length: reader.length,
+    envelopes,
+    async read(start, end) {
+      const all = await reader.read(start, end);
+      return channels.map((channel, i) => {
+        envelopes[i].add(start, all[channel]);
+        return all[channel];
+      });
+    },
+  };
+}
+
+export function channelOf(sound: Sound, channel: number): Sound {
+  const { sampleRate, length, envelopes } = sound;
+  const read = async (start: number, end: number) => [(await sound.read(start, end))[channel]];
+  return { sampleRate, length, channelCount: 1, envelopes: [envelopes[channel]], read };
+}
+
+/** A stretch in memory, of one channel or by default all. */
+export async function load(reader: AudioReader, stretch: Stretch, only?: number): Promise<Audio> {
+  const count = only === undefined ? reader.channelCount : 1;
+  const channels = Array.from({ length: count }, () => new Float32Array(stretch.end - stretch.start));
+  for (const { start, end } of blocksOf(stretch)) {
+    const block = await reader.read(start, end);
+    for (const [i, channel] of channels.entries()) channel.set(block[only ?? i], start - stretch.start);
+  }
+  return { channels, sampleRate: reader.sampleRate };
+}

@@ -1,0 +1,54 @@
+import { useComputed } from '@preact/signals';
+import { scaleLinear, scaleUtc } from 'd3-scale';
+import type { Project } from '../project/project.js';
+import { clock } from '../ui/format.js';
+import { useWidth } from '../ui/hooks.js';
+import { onKey, onPointer } from './gestures.js';
+
+const TICK_PIXELS = 90;
+
+/** In seconds: round decimals over a short span, and round times of day over a long one. */
+function ticksBetween(first: number, last: number, count: number): number[] {
+  if ((last - first) / count < 5) return scaleLinear([first, last], [0, 1]).ticks(count);
+  return scaleUtc([1000 * first, 1000 * last], [0, 1])
+    .ticks(count)
+    .map((date) => date.getTime() / 1000);
+}
+
+/** The time axis, which is also the playhead's handle for the keyboard. */
+export function Ruler({ project }: { project: Project }) {
+  const { view, player } = project;
+  const { sampleRate, length } = project.mixture.sound;
+  const [element, width] = useWidth<HTMLDivElement>();
+  const { start, end } = view.stretch.value;
+  const ticks = ticksBetween(start / sampleRate, end / sampleRate, Math.max(2, width.value / TICK_PIXELS));
+  const decimals = ticks.length > 1 ? Math.max(0, Math.ceil(-Math.log10(ticks[1] - ticks[0]) - 1e-6)) : 0;
+  const seconds = useComputed(() => Number((player.position.value / sampleRate).toFixed(1)));
+  return (
+    <div
+      ref={element}
+      class="ruler figures"
+      role="slider"
+      tabIndex={0}
+      aria-label="Playhead"
+      aria-describedby="timeline-help"
+      aria-valuemin={0}
+      aria-valuemax={length / sampleRate}
+      aria-valuenow={seconds}
+      onKeyDown={(event) => onKey(project, event)}
+      onPointerDown={(event) => onPointer(project, event)}
+    >
+      {ticks.map((tick) => {
+        const fraction = view.fractionOf(tick * sampleRate);
+        return (
+          (1 - fraction) * width.value > 40 && (
+            <span key={tick} style={{ left: `${100 * fraction}%` }}>
+              {clock(tick, decimals)}
+            </span>
+          )
+        );
+      })}
+      <i class="playhead" />
+    </div>
+  );
+}

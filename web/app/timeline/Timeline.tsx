@@ -1,0 +1,99 @@
+import { useSignal, useSignalEffect } from '@preact/signals';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Project } from '../project/project.js';
+import { hertz } from '../ui/format.js';
+import { Notice } from '../ui/Notice.js';
+import { onSpace } from './gestures.js';
+import { Lane } from './Lane.js';
+import { Ruler } from './Ruler.js';
+import { MixtureControls, TrackControls } from './TrackControls.js';
+import { Transport } from './Transport.js';
+
+function Scrollbar({ project: { view } }: { project: Project }) {
+  const room = view.length - view.span;
+  return (
+    <input
+      class="scrollbar"
+      type="range"
+      aria-label="Scroll the timeline"
+      disabled={room === 0}
+      max={room}
+      step="any"
+      value={view.stretch.value.start}
+      style={{ '--share': `${(100 * view.span) / view.length}%` }}
+      onInput={({ currentTarget }) => view.moveTo(currentTarget.valueAsNumber)}
+    />
+  );
+}
+
+export function Timeline({ project }: { project: Project }) {
+  const { mixture, player, view } = project;
+  const run = project.run.value;
+  const bySource = useSignal(true);
+  const element = useRef<HTMLElement>(null);
+
+  // The playhead moves at every frame, so it goes straight to the styles and renders nothing.
+  useSignalEffect(() => {
+    const { start, end } = player.selection.value ?? { start: 0, end: 0 };
+    for (const [name, sample] of [
+      ['playhead', player.position.value],
+      ['loop-start', start],
+      ['loop-end', end],
+    ] as const) {
+      element.current?.style.setProperty(`--${name}`, `${100 * view.fractionOf(sample)}%`);
+    }
+  });
+  useEffect(() => {
+    const removed = new AbortController();
+    addEventListener('keydown', (event) => onSpace(project, event), removed);
+    // The view follows the playhead, unless the user has scrolled away from it during play.
+    let before = 0;
+    const unsubscribe = player.position.subscribe((position) => {
+      if (!player.playing.value || view.shows(before)) view.reveal(position);
+      before = position;
+    });
+    return () => {
+      removed.abort();
+      unsubscribe();
+    };
+  }, [project]);
+
+  return (
+    <section ref={element} class="card timeline" aria-label="Timeline">
+      <Transport project={project} />
+      {!player.playable && (
+        <Notice kind="info">
+          Browsers cannot play audio at {hertz(mixture.sound.sampleRate)}. You can still look at the tracks
+          and download them.
+        </Notice>
+      )}
+      {player.failure.value && <Notice kind="error">Playback stopped: {player.failure.value}</Notice>}
+      <div class="track axis">
+        <Ruler project={project} />
+      </div>
+      <div class="track" data-heard={player.isHeard(mixture)}>
+        <MixtureControls project={project} bySource={bySource} />
+        <Lane project={project} track={mixture} tints={bySource.value ? run?.sources : undefined} />
+      </div>
+      {run?.tracks.map((track) => (
+        <div
+          key={track}
+          class="track"
+          data-heard={player.isHeard(track)}
+          style={{ '--colour': track.colour }}
+        >
+          <TrackControls project={project} run={run} track={track} />
+          <Lane project={project} track={track} />
+        </div>
+      ))}
+      <div class="track axis">
+        <Scrollbar project={project} />
+      </div>
+      <p id="timeline-help" class="quiet help">
+        Click to seek, drag to loop. <kbd>Space</kbd> plays. On the ruler: <kbd>←</kbd> <kbd>→</kbd> seek,{' '}
+        <kbd>+</kbd> <kbd>-</kbd> zoom, <kbd>[</kbd> <kbd>]</kbd> set the loop, <kbd>x</kbd> switches between
+        mixture and sources.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,143 @@
+import { batch, type Signal } from '@preact/signals';
+import { Download, Headphones, Volume2, VolumeX } from 'lucide-preact';
+import type { Project } from '../project/project.js';
+import type { Run } from '../project/run.js';
+import type { Track } from '../project/track.js';
+import { saveWav } from '../saving/download.js';
+import { IconButton } from '../ui/controls.js';
+import { signed } from '../ui/format.js';
+
+function Gain({ track }: { track: Track }) {
+  const decibels = track.decibels.value;
+  const text = `${decibels > 0 ? '+' : ''}${signed(decibels, 0)} dB`;
+  return (
+    <div class="gain">
+      <input
+        type="range"
+        min={-24}
+        max={24}
+        value={decibels}
+        aria-label={`Listening gain of ${track.role}`}
+        aria-valuetext={text}
+        onInput={({ currentTarget }) => {
+          track.decibels.value = currentTarget.valueAsNumber;
+        }}
+        onDblClick={() => {
+          track.decibels.value = 0;
+        }}
+      />
+      <span class="quiet figures" aria-hidden="true">
+        {text}
+      </span>
+    </div>
+  );
+}
+
+function DownloadButton({
+  project,
+  track,
+  companions = [],
+}: {
+  project: Project;
+  track: Track;
+  companions?: Track[];
+}) {
+  const save = () =>
+    saveWav(
+      { name: `${track.name.value} - ${project.recording.name}`, sound: track.sound },
+      companions.map(({ sound }) => sound),
+    );
+  return <IconButton icon={Download} label={`Download ${track.role}`} onClick={save} />;
+}
+
+export function MixtureControls({ project, bySource }: { project: Project; bySource: Signal<boolean> }) {
+  const { mixture, microphoneNames } = project;
+  return (
+    <div class="controls">
+      <div class="title">
+        <strong>Mixture</strong>
+        <DownloadButton project={project} track={mixture} />
+      </div>
+      <select
+        aria-label="Microphone to show and play"
+        value={mixture.channel.value}
+        onChange={({ currentTarget }) => {
+          mixture.channel.value = currentTarget.selectedIndex;
+        }}
+      >
+        {microphoneNames.map((name, channel) => (
+          <option key={channel} value={channel}>
+            {name}
+          </option>
+        ))}
+      </select>
+      <label class="check">
+        <input
+          type="checkbox"
+          checked={bySource.value && Boolean(project.run.value)}
+          disabled={!project.run.value}
+          onChange={() => {
+            bySource.value = !bySource.value;
+          }}
+        />
+        Colour by source
+      </label>
+      <Gain track={mixture} />
+    </div>
+  );
+}
+
+export function TrackControls({ project, run, track }: { project: Project; run: Run; track: Track }) {
+  const { player } = project;
+  const score = run.scores.value?.sources.find(({ estimate }) => estimate === run.sources.indexOf(track));
+  const flip = (flag: Signal<boolean>) => () =>
+    batch(() => {
+      flag.value = !flag.value;
+      player.listening.value = 'sources';
+    });
+  return (
+    <div class="controls">
+      <div class="title">
+        <input
+          type="text"
+          aria-label={`Name of ${track.role}`}
+          title="Rename"
+          maxLength={60}
+          spellcheck={false}
+          value={track.name.value}
+          onInput={({ currentTarget }) => {
+            track.name.value = currentTarget.value;
+          }}
+          onBlur={() => {
+            track.name.value = track.name.value.trim() || track.role;
+          }}
+        />
+        <DownloadButton project={project} track={track} companions={run.tracks} />
+      </div>
+      <div class="row">
+        <button
+          type="button"
+          aria-label={`Solo ${track.role}`}
+          aria-pressed={track.solo.value}
+          onClick={flip(track.solo)}
+        >
+          <Headphones />
+          Solo
+        </button>
+        <button
+          type="button"
+          aria-label={`Mute ${track.role}`}
+          aria-pressed={track.muted.value}
+          onClick={flip(track.muted)}
+        >
+          {track.muted.value ? <VolumeX /> : <Volume2 />}
+          Mute
+        </button>
+      </div>
+      <span class="quiet figures score">
+        {typeof score?.sdr === 'number' && `${score.name} · SDR ${signed(score.sdr)} dB`}
+      </span>
+      <Gain track={track} />
+    </div>
+  );
+}

@@ -1,0 +1,172 @@
+// One figure for each table that a method can report.
+import type { Findings } from 'unbraid';
+import { MAGMA, NEUTRAL, paint, rgbOf, sourceColour } from '../ui/colours.js';
+import { indices, signed } from '../ui/format.js';
+import { Line, Plot, type Scale } from '../ui/Plot.js';
+
+export interface Subject {
+  findings: Findings;
+  sampleRate: number;
+  legend: [name: string, colour: string][];
+}
+
+/** Leaves out the wildest one in a hundred at each end, and adds a margin. */
+export function rangeOf(values: number[], kept: number[] = []): number[] {
+  const ordered = values.toSorted((a, b) => a - b);
+  const trim = Math.floor(ordered.length / 100);
+  const ends = [ordered[trim], ordered[ordered.length - 1 - trim], ...kept];
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
+  const margin = (high - low) / 8 || 1;
+  return [low - margin, high + margin];
+}
+
+/** Each is [x, y, source]. */
+export function Points({ points, x, y }: { points: number[][]; x: Scale; y: Scale }) {
+  return [...Map.groupBy(points, (point) => point[2])].map(([source, own]) => (
+    <path
+      key={source}
+      d={own.map((point) => `M${x(point[0]).toFixed(1)} ${y(point[1]).toFixed(1)}h0`).join('')}
+      stroke={source < 0 ? NEUTRAL : sourceColour(source)}
+      stroke-width="3"
+      opacity="0.7"
+    />
+  ));
+}
+
+function Centres({ centres, x, y }: { centres: number[][]; x: Scale; y: Scale }) {
+  return centres.map((centre, n) => (
+    <g key={n} transform={`translate(${x(centre[0])} ${y(centre[1])})`}>
+      <circle r="8" stroke="#17122f" stroke-width="5.5" />
+      <circle r="8" stroke={sourceColour(n)} stroke-width="2.5" />
+    </g>
+  ));
+}
+
+export function Scatter({ findings: { learned }, legend }: Subject) {
+  const { points, centres = [], delays, mixingMatrix, histogram } = learned;
+  if (!points?.length || histogram) return null;
+  const directions = Boolean(mixingMatrix && !delays);
+  const [across, up] = [0, 1].map((axis) =>
+    rangeOf(
+      points.map((point) => point[axis]),
+      directions ? [0] : centres.map((centre) => centre[axis]),
+    ),
+  );
+  const far = 2 * Math.max(...across.map(Math.abs), ...up.map(Math.abs));
+  const [xLabel, yLabel] = directions
+    ? ['First channel', 'Second channel']
+    : ['Delay (samples)', 'Attenuation'];
+  return (
+    <Plot
+      title={directions ? 'Directions' : 'Clusters'}
+      caption={
+        directions
+          ? 'Where one source dominates, the points fall along its line.'
+          : 'Points of the spectrogram gather around the position of each source.'
+      }
+      x={{ label: xLabel, range: across }}
+      y={{ label: yLabel, range: up }}
+      legend={legend}
+    >
+      {(x, y) => (
+        <>
+          <Points points={points} x={x} y={y} />
+          {directions ? (
+            centres.map(([a, b], n) => (
+              <Line
+                key={n}
+                colour={sourceColour(n)}
+                points={[-far, far]
+                  .map((end) => end / (Math.hypot(a, b) || 1))
+                  .map((reach) => [x(reach * a), y(reach * b)])}
+              />
+            ))
+          ) : (
+            <Centres centres={centres} x={x} y={y} />
+          )}
+        </>
+      )}
+    </Plot>
+  );
+}
+
+export function Histogram({ findings: { learned }, legend }: Subject) {
+  const { histogram, histogramRange, centres = [] } = learned;
+  if (!histogram || !histogramRange) return null;
+  const highest = Math.max(...histogram.map((row) => Math.max(...row))) || 1;
+  const image = paint(
+    histogram[0].length,
+    histogram.length,
+    (column, row) => MAGMA[Math.round(255 * Math.sqrt(Math.max(0, histogram[row][column]) / highest))],
+  );
+  return (
+    <Plot
+      title="Histogram"
+      caption="Each source makes a peak at its delay and attenuation between the microphones."
+      x={{ label: 'Delay (samples)', range: histogramRange[0] }}
+      y={{ label: 'Attenuation', range: histogramRange[1] }}
+      legend={legend}
+      image={image}
+    >
+      {(x, y) => <Centres centres={centres} x={x} y={y} />}
+    </Plot>
+  );
+}
+
+export function Alignment({ findings: { learned, windowSize }, sampleRate, legend }: Subject) {
+  const { alignment } = learned;
+  if (!alignment?.length || !windowSize) return null;
+  const components = 1 + Math.max(...alignment.map((bin) => Math.max(...bin)));
+  const colours = legend.map(([, colour]) => rgbOf(colour));
+  const unused = rgbOf(NEUTRAL);
+  const image = paint(
+    alignment.length,
+    components,
+    (bin, component) => colours[alignment[bin].indexOf(component)] ?? unused,
+  );
+  return (
+    <Plot
+      title="Alignment"
+      caption="Each frequency is separated alone, in any order. The colours show the source that each part was given to."
+      x={{ label: 'Frequency (Hz)', range: [0, (alignment.length * sampleRate) / windowSize] }}
+      y={{
+        label: 'Part',
+        range: [0.5, components + 0.5],
+        ticks: indices(components).map((i) => i + 1),
+        format: String,
+      }}
+      legend={legend}
+      image={image}
+    />
+  );
+}
+
+export function Convergence({ findings: { learned, converged } }: Subject) {
+  const curves = learned.convergence?.map((curve) => curve.filter(Number.isFinite)) ?? [];
+  const steps = Math.max(0, ...curves.map(({ length }) => length));
+  if (steps < 2) return null;
+  const values = curves.flat();
+  return (
+    <Plot
+      title="Convergence"
+      caption={`What learning drives down, step by step.${converged === false ? ' It had not settled at the last step.' : ''}`}
+      x={{
+        label: 'Iteration',
+        range: [1, steps],
+        ticks: steps < 8 ? indices(steps).map((i) => i + 1) : undefined,
+        format: String,
+      }}
+      y={{
+        label: 'Cost',
+        range: rangeOf(values, [curves[0][0]]),
+        format: (tick) => signed(tick, 6).replace(/\.?0+$/, ''),
+      }}
+    >
+      {(x, y) =>
+        curves.map((curve, i) => (
+          <Line key={i} colour="#8067ff" points={curve.map((value, step) => [x(step + 1), y(value)])} />
+        ))
+      }
+    </Plot>
+  );
+}
