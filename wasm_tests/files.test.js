@@ -65,6 +65,11 @@ describe('reading WAV', () => {
     );
   });
 
+  test('a large tag after the file is not taken for samples', async () => {
+    const tagged = Buffer.concat([wavFile(audio, { bits: 16 }), Buffer.from('ID3\x04'), Buffer.alloc(1e5)]);
+    expect((await readAudio(tagged)).channels[0]).toHaveLength(5001);
+  });
+
   test('stretches can be read in any order, and at once', async () => {
     const samples = steps(300000);
     const file = await openAudio(wavFile({ channels: [samples], sampleRate: 8000 }, { bits: 8 }));

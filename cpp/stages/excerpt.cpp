@@ -28,7 +28,11 @@ float rankedValue(std::vector<float> values, int rank) {
 
 }  // namespace
 
-std::vector<float> signatureOf(const Signals& stretch, double sampleRate) {
+std::vector<float> signatureOf(Signals stretch, double sampleRate) {
+  // Squares of very loud or very faint samples would not fit a float.
+  Eigen::Map<Eigen::ArrayXf> samples(stretch.all().data(), stretch.all().size());
+  const float peak = samples.abs().maxCoeff() + std::numeric_limits<float>::min();
+  samples /= peak;
   const int window = Framing::lasting(0.032, sampleRate).window, channels = stretch.rows();
   const Framing framing{window, window};
   constexpr int kFirstBin = 3;  // above DC and rumble
@@ -53,7 +57,7 @@ std::vector<float> signatureOf(const Signals& stretch, double sampleRate) {
       signature.insert(signature.end(), {coherence.real(), coherence.imag(), kLevelWeight * share});
     }
   }
-  signature[0] = static_cast<float>(10 * std::log10(std::ranges::max(level)));
+  signature[0] = static_cast<float>(10 * std::log10(std::ranges::max(level) * peak * peak));
   return signature;
 }
 

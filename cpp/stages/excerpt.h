@@ -10,7 +10,7 @@ namespace unbraid {
 /// Says where the sound of a stretch comes from: its level in dB, then for each frequency each channel's
 /// share of the level and its coherence with the next channel. Distances between signatures ignore the
 /// microphones' gains.
-std::vector<float> signatureOf(const Signals& stretch, double sampleRate);
+std::vector<float> signatureOf(Signals stretch, double sampleRate);
 
 /// The rows of up to `count` signatures, in rising order. Each position that recurs gets about the same
 /// number, however much or little is said from it; near-silence and one-off noises come last.

@@ -2,7 +2,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { evaluateCommand } from './evaluate.js';
-import { methodsCommand } from './methods.js';
+import { flagOf, methodsCommand } from './methods.js';
 import { mixCommand } from './mix.js';
 import { separateCommand } from './separate.js';
 import { interruption, say } from './terminal.js';
@@ -16,6 +16,7 @@ for (const command of [separateCommand, evaluateCommand, mixCommand, methodsComm
 try {
   await program.parseAsync();
 } catch (error) {
-  say(interruption.aborted ? 'Cancelled; nothing was written.' : (error as Error).message);
+  const message = (error as Error).message.replace(/(?<=^The option )\w+/, flagOf);
+  say(interruption.aborted ? 'Cancelled; nothing was written.' : message);
   process.exitCode = interruption.aborted ? interruption.reason : 1;
 }

@@ -3,7 +3,8 @@ import { Command, Option } from 'commander';
 import { type MethodInfo, methods, type OptionInfo } from 'unbraid';
 import { printJson, printTable } from './terminal.js';
 
-const flagOf = (name: string) => `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+export const flagOf = (name: string) =>
+  `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 
 /** Text that is no number goes to the library as it is, which names the fault. */
 export const numberOrText = (text: string): number | string =>

@@ -13,8 +13,11 @@ const channelsOf = ({ sources, residual }: Tracks) =>
 export async function separate(mix: Audio, settings: SeparateOptions = {}): Promise<Separation> {
   checkAudio(mix);
   const { length } = mix.channels[0];
-  const { blocks, hasResidual, ...findings } = await separateStream(mix, settings);
   const width = settings.images ? mix.channels.length : 1;
+  const checkFits = (channelCount: number) =>
+    checkFitsMemory(channelCount * length, 'The tracks', 'separateStream');
+  checkFits(width);
+  const { blocks, hasResidual, ...findings } = await separateStream(mix, settings);
   const blank = (channelCount: number) => ({
     channels: silence(channelCount, length),
     sampleRate: mix.sampleRate,
@@ -22,7 +25,7 @@ export async function separate(mix: Audio, settings: SeparateOptions = {}): Prom
   let tracks: Tracks | undefined;
   for await (const { start, ...block } of blocks) {
     if (block.sources[0].channels[0].length === length) return { ...findings, ...block };
-    checkFitsMemory(channelsOf(block).length * length, 'The tracks', 'separateStream');
+    checkFits(channelsOf(block).length);
     tracks ??= {
       sources: block.sources.map(() => blank(width)),
       ...(hasResidual && { residual: blank(mix.channels.length) }),

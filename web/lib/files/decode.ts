@@ -38,15 +38,17 @@ export async function decodeFile(file: Bytes): Promise<AudioFile> {
     throw new Error(`its sample rate is ${sampleRate} Hz, and the limit is ${HIGHEST_RATE}`);
   const length = Math.round(seconds * sampleRate);
   if (length <= 0) throw new Error('it holds no samples');
+  const duration = `${Number(seconds.toPrecision(4))} s`;
+  const warnings =
+    wav?.extent === 'less' || decoder.cutOff ? [`is cut off; its first ${duration} were read`] : [];
+  if (wav?.extent === 'more')
+    warnings.push(`goes on past the length in its header; all ${duration} were read`);
   const cursor = cursorOver(decodeFrom, channelCount, sampleRate);
   return {
     sampleRate,
     channelCount,
     length,
-    warnings:
-      wav?.cutOff || decoder.cutOff
-        ? [`is cut off; its first ${Number(seconds.toPrecision(4))} s were read`]
-        : [],
+    warnings,
     read: cursor.read,
     close() {
       cursor.close();

@@ -10,7 +10,8 @@ const TAG_NAMES: Record<number, string> = { 2: 'ADPCM', 17: 'IMA ADPCM', 49: 'GS
 export interface MendedWav {
   /** The file, with the header's fields as they should have been written. */
   bytes: Bytes;
-  cutOff: boolean;
+  /** How much audio the file holds, against what its header states. */
+  extent: 'as stated' | 'unstated' | 'less' | 'more';
   bigEndian: boolean;
 }
 
@@ -59,11 +60,28 @@ function patched(file: Bytes, patches: Map<number, number>): Bytes {
   };
 }
 
-/** Whether the bytes from `position` on are another chunk, rather than samples. */
+/** Whether the bytes from `position` on are another chunk or a tag, rather than samples. */
 async function isChunk(file: Bytes, position: number): Promise<boolean> {
   if (position + 8 > file.size) return false;
   const head = await viewOf(file, position, 8);
-  return /^[\w ]{4}$/.test(idAt(head, 0)) && position + 8 + head.getUint32(4, true) <= file.size;
+  const id = idAt(head, 0);
+  return (
+    /^(ID3|APET)/.test(id) || (/^[\w ]{4}$/.test(id) && position + 8 + head.getUint32(4, true) <= file.size)
+  );
+}
+
+/** How the samples from `start` on compare with the `stated` count of their bytes. */
+async function extentOf(file: Bytes, start: number, stated: number, statedEnd: number) {
+  const end = start + stated + (stated % 2);
+  const rest = file.size - start - stated;
+  // Programs that write to a pipe state all ones, or about 2 GB.
+  const piped =
+    stated === UNKNOWN_SIZE || stated > Number.MAX_SAFE_INTEGER || Math.abs(stated - 2 ** 31) <= 2 ** 16;
+  if (rest < 0) return piped ? 'unstated' : 'less';
+  // A recorder that lost power leaves no length, or an early one; past 4 GB a plain header cannot hold it.
+  const doubtful = stated === 0 || piped || rest >= 2 ** 32 || (statedEnd <= end && rest > 2 ** 16);
+  if (!doubtful || rest <= 1 || (await isChunk(file, end))) return 'as stated';
+  return stated === 0 || piped ? 'unstated' : 'more';
 }
 
 /** Undefined if this is no WAV file. Throws the reason if it is one that cannot be read. */
@@ -82,7 +100,9 @@ export async function mendWav(file: Bytes): Promise<MendedWav | undefined> {
   patch(4, unknownSize(4));
 
   let longSize: { position: number; value: number } | undefined;
-  for (let position = 12; ; ) {
+  let extent: MendedWav['extent'] | undefined;
+  let hasFormat = false;
+  for (let position = 12; !(extent && hasFormat); ) {
     const head = await viewOf(file, position, 8);
     const [id, size, start] = [idAt(head, 0), head.getUint32(4, little), position + 8];
     if (!/^[ -~]{4}$/.test(id)) throw new Error('its header is damaged');
@@ -90,6 +110,7 @@ export async function mendWav(file: Bytes): Promise<MendedWav | undefined> {
       const { tag, bits } = encodingOf(await viewOf(file, start, Math.min(size, 40)), little);
       patch(start, little ? [tag, 0] : [0, tag]);
       patch(start + (little ? 14 : 15), [bits]);
+      hasFormat = true;
     } else if (id === 'ds64') {
       longSize = {
         position: start + 8,
@@ -97,22 +118,10 @@ export async function mendWav(file: Bytes): Promise<MendedWav | undefined> {
       };
       patch(start, unknownSize(8));
     } else if (id === 'data') {
-      const stated = longSize?.value ?? size;
-      // A recorder that lost power leaves no length, or an early one; past 4 GB a plain header cannot hold it.
-      const rest = file.size - start - stated;
-      const endsThere = riff.getUint32(4, little) + 8 <= start + stated + 1;
-      const unstated =
-        stated === UNKNOWN_SIZE ||
-        stated > Number.MAX_SAFE_INTEGER ||
-        (rest > 0 && rest % 2 ** 32 === 0) ||
-        (rest > 0 &&
-          (stated === 0 || (endsThere && rest > 2 ** 16)) &&
-          !(await isChunk(file, start + stated)));
-      if (unstated) patch(longSize?.position ?? position + 4, unknownSize(longSize ? 8 : 4));
-      // Programs that write to a pipe state a length of about 2 GB.
-      const piped = Math.abs(stated - 2 ** 31) <= 2 ** 16;
-      return { bytes: patched(file, patches), cutOff: rest < 0 && !unstated && !piped, bigEndian: !little };
+      extent = await extentOf(file, start, longSize?.value ?? size, riff.getUint32(4, little) + 8);
+      if (extent !== 'as stated') patch(longSize?.position ?? position + 4, unknownSize(longSize ? 8 : 4));
     }
     position = start + size + (size & 1);
   }
+  return { bytes: patched(file, patches), extent, bigEndian: !little };
 }

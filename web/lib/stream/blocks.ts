@@ -47,10 +47,13 @@ export async function* applyInBlocks(
   const left = new AbortController();
   const stop = AbortSignal.any(signal ? [signal, left.signal] : [left.signal]);
 
+  let reading: Promise<Float32Array[]> = Promise.resolve([]);
   async function apply(index: number): Promise<Planes> {
     const first = Math.max(0, index * step - margin);
-    const channels = await mix.read(first, Math.min(mix.length, (index + 1) * step + fade + margin));
-    return runJob<Planes>('apply', { model: model.bytes, channels, output }, { signal: stop });
+    const last = Math.min(mix.length, (index + 1) * step + fade + margin);
+    // One read after another, so that a decoder never has to seek.
+    reading = reading.then(() => mix.read(first, last));
+    return runJob<Planes>('apply', { model: model.bytes, channels: await reading, output }, { signal: stop });
   }
   const running: Promise<Planes>[] = [];
   function begin(index: number): void {

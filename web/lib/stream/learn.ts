@@ -1,5 +1,5 @@
 import { type Audio, type AudioReader, overlapOf, readerOf, samplesOf } from '../audio.js';
-import { runJob } from '../engine/jobs.js';
+import { runJob, threadCount } from '../engine/jobs.js';
 import type { Findings } from '../findings.js';
 import { checkOptions, methods } from '../methods.js';
 import { drawExcerpt } from './excerpt.js';
@@ -65,6 +65,8 @@ export async function learn(input: Audio | AudioReader, settings: LearnOptions =
   const mix = overlapOf(readerOf(input));
   if (isShort(mix, settings.method)) return (await learnWhole(await samplesOf(mix), settings, 'none')).model;
   const { threads, signal, onProgress, ...options } = settings;
+  // A bad option is refused before the file is searched.
+  threadCount(threads, 0);
   await checkOptions(mix, options);
   const excerpt = await drawExcerpt(mix, excerptLength(mix), progressWithin(settings, 0, CHOOSING_SHARE));
   return (await learnWhole(excerpt, progressWithin(settings, CHOOSING_SHARE, 1), 'none')).model;

@@ -51,6 +51,7 @@ export function checkModel(model: Model, mix: AudioReader, options: MethodOption
   const refuse = (message: string) => new UnbraidError('invalid-option', message);
   if (!ArrayBuffer.isView(model?.bytes) || !model.findings)
     throw refuse('The model must be one that learn or separate gave.');
+  if (mix.length === 0) throw new UnbraidError('too-short', 'The recording holds no samples.');
   const given = Object.entries(options).find(([, value]) => value !== undefined);
   if (given) throw refuse(`The option ${given[0]} is for learning, so it cannot be given with a model.`);
   const shape = ({ channelCount, sampleRate }: Model | AudioReader) =>

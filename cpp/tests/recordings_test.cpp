@@ -1,0 +1,73 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "dsp/resample.h"
+#include "stages/excerpt.h"
+#include "stages/synchronisation.h"
+#include "tests/signals.h"
+
+namespace unbraid {
+namespace {
+
+TEST(Resample, FollowsAToneAtAnyStepAndIsSilentOutside) {
+  const auto tone = [](double t) { return static_cast<float>(std::sin(0.3 * t)); };
+  Signals signal(1, 2000);
+  for (int t = 0; t < signal.columns(); ++t) signal[0][t] = tone(t);
+  for (const double step : {0.37, 1.0001, 2.75}) {
+    const int reach = static_cast<int>(32 * std::max(1.0, step));
+    const Signals out = resample(signal, -300.4, step, static_cast<int>(2600 / step), reach);
+    for (int t = 0; t < out.columns(); ++t) {
+      const double position = -300.4 + t * step, inside = std::min(position, 1999 - position);
+      if (std::abs(inside) > reach + 1) ASSERT_NEAR(out[0][t], inside > 0 ? tone(position) : 0, 1e-4);
+    }
+  }
+}
+
+TEST(Synchronisation, FindsAnOffsetAndNoneBetweenStrangers) {
+  const Signals sound = bursts(1, 16000, 1);
+  const Match match = findMatch(sound, resample(sound, 2500, 1, 12000, 8), 2000);
+  EXPECT_DOUBLE_EQ(match.offset, -1.25);
+  EXPECT_GT(match.clarity, 5);
+  EXPECT_LT(findMatch(sound, bursts(1, 12000, 2), 2000).clarity, 1.5);
+}
+
+TEST(Synchronisation, TellsDriftFromAChangeOfTalker) {
+  constexpr int kProbes = 10, kSize = 4000;
+  constexpr double kRate = 8000, kDrift = 20e-6;
+  const Signals reference = bursts(kProbes, kSize, 3);
+  Signals other(kProbes, kSize);
+  std::vector<double> times;
+  for (int i = 0; i < kProbes; ++i) {
+    times.push_back(i);
+    const double delay = kDrift * i + (i < kProbes / 2 ? -0.0004 : 0.0004);
+    std::ranges::copy(resample(reference, -delay * kRate, 1, kSize, 16)[i], other[i].begin());
+  }
+  const Slip slip = measureSlip(reference, other, times, kRate);
+  EXPECT_NEAR(slip.drift, kDrift, 1e-6);
+  EXPECT_NEAR(slip.delay, 0, 2e-5);
+}
+
+TEST(Excerpt, TakesARareTalkerAndNoSilenceAtAnyScale) {
+  for (const float scale : {1e-25F, 1e25F}) {
+    constexpr int kStretches = 60;
+    const auto isRare = [](int i) { return i == 41 || i == 42; };
+    const auto isSilent = [](int i) { return i % 10 == 0; };
+    Array2<float> signatures;
+    for (int i = 0; i < kStretches; ++i) {
+      const Eigen::Vector2f gains = isRare(i) ? Eigen::Vector2f(0.2F, 0.6F) : Eigen::Vector2f(1, 0.3F);
+      const std::vector<float> signature =
+          signatureOf(mixedByGains(bursts(1, 2000, i, 50), gains * (isSilent(i) ? 0 : scale)), 8000);
+      if (i == 0) signatures = {kStretches, static_cast<int>(signature.size())};
+      std::ranges::copy(signature, signatures[i].begin());
+    }
+    const std::vector<int> chosen =
+        runAlone([&](Team& team) { return chooseStretches(signatures, 6, team); });
+    EXPECT_EQ(chosen.size(), 6);
+    EXPECT_EQ(std::ranges::count_if(chosen, isRare), 2);
+    EXPECT_EQ(std::ranges::count_if(chosen, isSilent), 0);
+  }
+}
+
+}  // namespace
+}  // namespace unbraid
