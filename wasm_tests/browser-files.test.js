@@ -55,6 +55,17 @@ test.each([
     ).toBeGreaterThan(15);
 });
 
+test('a stretch of WebM lies where it does in the whole, though its times are rounded', async () => {
+  const [whole, part] = await page.evaluate(
+    async (bytes) => {
+      const { readAudio, openAudio } = await window.unbraid;
+      return [(await readAudio(bytes)).channels[0], (await (await openAudio(bytes)).read(30000, 40000))[0]];
+    },
+    new Uint8Array(fixture('sweeps-video.webm')),
+  );
+  expect(sdr(whole.subarray(30000, 40000), part)).toBeGreaterThan(40);
+});
+
 test('the stream parser under the LGPL stays out of the bundle', () => {
   const scripts = readdirSync(LIBRARY).filter((name) => name.endsWith('.js'));
   const code = scripts.map((name) => readFileSync(join(LIBRARY, name), 'utf8')).join('');

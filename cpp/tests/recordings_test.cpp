@@ -19,7 +19,8 @@ TEST(Resample, FollowsAToneAtAnyStepAndIsSilentOutside) {
     const Signals out = resample(signal, -300.4, step, static_cast<int>(2600 / step), reach);
     for (int t = 0; t < out.columns(); ++t) {
       const double position = -300.4 + t * step, inside = std::min(position, 1999 - position);
-      if (std::abs(inside) > reach + 1) ASSERT_NEAR(out[0][t], inside > 0 ? tone(position) : 0, 1e-4);
+      if (std::abs(inside) <= reach + 1) continue;
+      ASSERT_NEAR(out[0][t], inside > 0 ? tone(position) : 0, 1e-4);
     }
   }
 }

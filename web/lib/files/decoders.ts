@@ -1,5 +1,11 @@
 // From a track's packets to its samples: one function for each family of encodings.
-import { AudioSampleSink, type EncodedPacket, EncodedPacketSink, type InputAudioTrack } from 'mediabunny';
+import {
+  type AudioSample,
+  AudioSampleSink,
+  type EncodedPacket,
+  EncodedPacketSink,
+  type InputAudioTrack,
+} from 'mediabunny';
 import type { DecodeFrom } from './cursor.js';
 import { unpack } from './pcm.js';
 
@@ -66,16 +72,26 @@ export async function generalDecoder(track: InputAudioTrack, codec: string): Pro
     );
   }
   const sink = new AudioSampleSink(track);
-  // Containers can be wrong about both, as with HE-AAC.
-  let [sampleRate, channelCount] = [0, 0];
-  for await (const sample of sink.samples()) {
-    [sampleRate, channelCount] = [sample.sampleRate, sample.numberOfChannels];
+  const opening: AudioSample[] = [];
+  for await (const sample of sink.samples(0)) {
     sample.close();
-    break;
+    if (opening.push(sample) === 2) break;
+  }
+  if (opening.length === 0) throw new Error('it holds no samples');
+  // Containers can be wrong about both, as with HE-AAC.
+  const { sampleRate, numberOfChannels: channelCount } = opening[0];
+  const endOf = ({ timestamp, numberOfFrames }: AudioSample) =>
+    Math.round(timestamp * sampleRate) + numberOfFrames;
+  const tick = sampleRate / (await track.getTimeResolution());
+  /** WebM rounds times to a millisecond; packets of one size tell the sample that was meant. */
+  function exact(end: number): number {
+    const [origin, size] = [endOf(opening[0]), opening[opening.length - 1].numberOfFrames];
+    const onGrid = origin + Math.round((end - origin) / size) * size;
+    return tick > 1 && Math.abs(onGrid - end) <= 2 * tick ? onGrid : end;
   }
   async function* decodeFrom(start: number) {
     let next = -Infinity;
-    for await (const sample of sink.samples(start / sampleRate)) {
+    for await (const sample of sink.samples(Math.max(0, start - 2 * tick) / sampleRate)) {
       if (sample.sampleRate !== sampleRate || sample.numberOfChannels !== channelCount) {
         sample.close();
         throw new Error('its sample rate or number of channels changes part of the way through');
@@ -86,7 +102,7 @@ export async function generalDecoder(track: InputAudioTrack, codec: string): Pro
         return channel;
       });
       // Timestamps are rounded, so only a large step is a real gap.
-      const stamped = Math.round(sample.timestamp * sampleRate);
+      const stamped = exact(endOf(sample)) - sample.numberOfFrames;
       const position = Math.abs(stamped - next) < 0.05 * sampleRate ? next : stamped;
       next = position + sample.numberOfFrames;
       sample.close();
