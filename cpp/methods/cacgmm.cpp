@@ -12,7 +12,7 @@ Task<Learned> learnCacgmm(const Problem& problem) {
   Clusters clusters =
       co_await cluster(white.x, dimensions,
                        randomPosteriors(white.x.bins(), white.x.frames(), problem.sources, problem.seed()),
-                       problem.integer("iterations"), false, problem.team);
+                       {problem.integer("iterations")}, problem.team);
   Report report;
   permute(align(problem, white.x, clusters.posteriors, report), clusters.shapes);
   co_return Learned{{.recovery = Recovery::kMask,

@@ -9,6 +9,7 @@
 #include "methods/align.h"
 #include "stages/clustering.h"
 #include "stages/full_rank.h"
+#include "stages/noise_floor.h"
 #include "stages/source_masks.h"
 #include "stages/whitening.h"
 
@@ -70,6 +71,7 @@ Task<Learned> fit(const Problem& problem, const Foresight& foresight, Framing fr
   Whitened white = whiten(stft(problem.mix, framing, bins));
   BinMatrices covariances;
   Report report;
+  int fullBins = mainBins;
   if (room) {
     if (earlier == nullptr) {
       const Align byOption = [&](const Weights& posteriors) {
@@ -78,7 +80,10 @@ Task<Learned> fit(const Problem& problem, const Foresight& foresight, Framing fr
       masks = co_await masksFromScratch(white.x, mainBins, classes, problem.seed(), byOption, team);
       if (foresight.noise) putQuietestLast(white.x, masks);
     }
+    masks = co_await extendMasks(white.x, std::move(masks), team);
+    fullBins = masks.bins();
     masks = co_await settleMasks(white.x, std::move(masks), binHertz, team);
+    if (foresight.noise) giveFloorToLast(white.x, masks);
     covariances = co_await covariancesFromMasks(white.x, masks, size, team);
   } else {
     covariances = covariancesAlong(foresight.paths, white, size, framing);
@@ -86,7 +91,7 @@ Task<Learned> fit(const Problem& problem, const Foresight& foresight, Framing fr
   }
   FullRankModel model = modelFromMasks(white.x, std::move(masks), std::move(covariances), problem.sources);
   const Effort effort = problem.has("iterations") ? Effort{problem.integer("iterations"), room}
-                                                  : Effort{kSteps, room, mainBins};
+                                                  : Effort{kSteps, room, fullBins};
   co_await refine(white.x, model, effort, team);
 
   Filter filter{.recovery = Recovery::kWiener,

@@ -3,9 +3,12 @@
 namespace unbraid {
 namespace {
 
-constexpr float kNatural = 0.07F;  // of a channel's RMS
+// As shares of a channel's RMS.
+constexpr float kNatural = 0.07F;
+constexpr float kLargest = 0.8F;
 
-/// [track]: how much of `offset` lies along the one track that explains it far better than any other; else zeros.
+/// [track]: how much of `offset` lies along the one track that explains it far better than any other; else
+/// zeros.
 Eigen::VectorXf alongOneTrack(const Eigen::MatrixXf& gains, const Eigen::VectorXf& offset) {
   Eigen::VectorXf amounts(gains.cols()), misses(gains.cols());
   for (int n = 0; n < gains.cols(); ++n) {
@@ -14,8 +17,15 @@ Eigen::VectorXf alongOneTrack(const Eigen::MatrixXf& gains, const Eigen::VectorX
   }
   Eigen::Index best = 0;
   const bool clear = (misses.array() < 2 * misses.minCoeff(&best)).count() == 1;
-  const bool smallerThanItsSound = offset.cwiseAbs().maxCoeff() < 0.8F;
-  return Eigen::VectorXf::Unit(gains.cols(), best) * (clear && smallerThanItsSound ? amounts[best] : 0);
+  return Eigen::VectorXf::Unit(gains.cols(), best) * (clear ? amounts[best] : 0);
+}
+
+/// [track]: the exact split of `offset`, if at least half of the tracks get only a little; else zeros.
+Eigen::VectorXf alongFewTracks(const Eigen::MatrixXf& gains, const Eigen::VectorXf& offset) {
+  const Eigen::VectorXf amounts = pseudoInverse(gains.cast<Complex>()).real().lazyProduct(offset);
+  const Eigen::ArrayXf sizes =
+      amounts.array().abs() * gains.cwiseAbs().colwise().maxCoeff().transpose().array();
+  return amounts * static_cast<float>(2 * (sizes <= kNatural / 2).count() >= sizes.size());
 }
 
 }  // namespace
@@ -31,11 +41,11 @@ void shareOffsets(const Eigen::MatrixXf& gains, Model& model) {
     shares += gains * amounts.asDiagonal();
     rest -= gains.lazyProduct(amounts);
   };
-  if (gains.size() > 0) give(alongOneTrack(gains, rest));
-  const bool own = rest.cwiseAbs().maxCoeff() <= kNatural;
-  if (model.filter.recovery == Recovery::kGains && gains.size() > 0) {
-    give(pseudoInverse(gains.cast<Complex>()).real().lazyProduct(rest));
+  if (gains.size() > 0 && rest.cwiseAbs().maxCoeff() < kLargest) {
+    give(model.filter.recovery == Recovery::kGains ? alongFewTracks(gains, rest)
+                                                   : alongOneTrack(gains, rest));
   }
+  const bool own = rest.cwiseAbs().maxCoeff() <= kNatural;
   shares.colwise() += rest / tracks;
   model.offsets = expansion.lazyProduct(shares).transpose() * static_cast<float>(own);
   model.leavesResidual = !model.filter.complete || !own;

@@ -22,7 +22,21 @@ void settleCore(Aligner& aligner, Range core, std::uint32_t seed) {
   aligner.match(core, best);
 }
 
+void growUpwards(Aligner& aligner, int done) {
+  while (done < aligner.order.rows()) {
+    const Range next{done, std::min(done + groupsOf(done, 20), aligner.order.rows())};
+    aligner.match(next, aligner.centroid({done * 2 / 3, done}));
+    done = next.last;
+  }
+}
+
 }  // namespace
+
+Permutations alignUpwards(const Weights& activity, int alignedBins) {
+  Aligner aligner(activity);
+  growUpwards(aligner, alignedBins);
+  return aligner.order;
+}
 
 Permutations alignByGrowing(const Weights& activity, double binHertz, std::uint32_t seed) {
   const int bins = activity.bins();
@@ -36,11 +50,7 @@ Permutations alignByGrowing(const Weights& activity, double binHertz, std::uint3
     aligner.match(next, aligner.centroid({done.first, std::min(2 * done.first + top / 8, top)}));
     done.first = next.first;
   }
-  while (done.last < bins) {
-    const Range next{done.last, std::min(done.last + groupsOf(done.last, 20), bins)};
-    aligner.match(next, aligner.centroid({done.last * 2 / 3, done.last}));
-    done.last = next.last;
-  }
+  growUpwards(aligner, done.last);
 
   constexpr int kSweeps = 2, kNeighbours = 4;
   for (int sweep = 0; sweep < kSweeps; ++sweep) {

@@ -14,6 +14,9 @@ using Permutations = Array2<int>;
 /// settles every bin against its neighbours and harmonics. `activity` is posteriors or power ratios.
 Permutations alignByGrowing(const Weights& activity, double binHertz, std::uint32_t seed);
 
+/// Only the upward growth, from bins that are in order already.
+Permutations alignUpwards(const Weights& activity, int alignedBins);
+
 void permute(const Permutations& order, Weights& weights);
 void permute(const Permutations& order, BinMatrices& perSource);
 

@@ -24,7 +24,7 @@ Weights randomPosteriors(int bins, int frames, int classes, std::uint32_t seed) 
   return posteriors;
 }
 
-Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors, int steps, bool guided,
+Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors, Schedule schedule,
                        Team& team) {
   const int classes = posteriors.layers();
   BinMatrices shapes(posteriors.bins(), classes, dimensions, dimensions);
@@ -32,12 +32,12 @@ Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors,
     withSize<4>(dimensions, [&](auto m) {
       BinMixture mixture(m, x.groups(), classes, kLoading);
       std::vector<Lane> priors;
-      for (int f = band.first; f < band.last; ++f) {
-        if (guided) priors.assign(posteriors[f].begin(), posteriors[f].end());
+      for (int f = std::max(band.first, schedule.firstBin); f < band.last; ++f) {
+        if (schedule.guided) priors.assign(posteriors[f].begin(), posteriors[f].end());
         mixture.observe(x, f);
-        for (int step = 0; step < steps; ++step) {
+        for (int step = 0; step < schedule.steps; ++step) {
           mixture.fitShapes(posteriors.at(f));
-          mixture.assign(guided ? priors.data() : nullptr, posteriors.at(f));
+          mixture.assign(schedule.guided ? priors.data() : nullptr, posteriors.at(f));
         }
         for (int n = 0; n < classes; ++n) shapes(f, n) = mixture.shape(n);
       }

@@ -16,9 +16,14 @@ struct Clusters {
 /// Posteriors to start from, different in every bin.
 Weights randomPosteriors(int bins, int frames, int classes, std::uint32_t seed);
 
-/// Runs `steps` of EM in every bin, from the posteriors, on the first `dimensions` components of `x`.
-/// A `guided` fit takes the starting posteriors as the prior of each point.
-Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors, int steps, bool guided,
+struct Schedule {
+  int steps;
+  bool guided = false;  // whether the starting posteriors are the prior of each point
+  int firstBin = 0;     // those below stay as they are, and get no shapes
+};
+
+/// Runs EM in each bin, from the posteriors, on the first `dimensions` components of `x`.
+Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors, Schedule schedule,
                        Team& team);
 
 /// Posteriors under known shapes.

@@ -126,8 +126,13 @@ void polish(Path& direction, const std::vector<Zone>& zones, const std::vector<f
       turns.array() / leverage * direction.gains.array() / (direction.gains.array().square() + 1e-4F);
 }
 
+struct Shape {
+  float width;
+  bool delayed;
+};
+
 /// The best of some unclaimed zones' own directions, polished.
-Path nextDirection(const Snapshot& snapshot, const std::vector<Zone>& zones, float width, Random& random) {
+Path nextDirection(const Snapshot& snapshot, const std::vector<Zone>& zones, Shape shape, Random& random) {
   constexpr int kGuesses = 24, kDrawsPerGuess = 6;
   Path best;
   float bestSupport = -1;
@@ -138,16 +143,36 @@ Path nextDirection(const Snapshot& snapshot, const std::vector<Zone>& zones, flo
       const Zone& other = zones[random.below(static_cast<int>(zones.size()))];
       if (promise(other) > promise(*drawn)) drawn = &other;
     }
-    const Path direction = directionOf(*drawn);
-    const float share = support(zones, agreement(snapshot, zones, direction, 2 * width));
+    Path direction = directionOf(*drawn);
+    if (!shape.delayed) direction.delays.setZero();
+    const float share = support(zones, agreement(snapshot, zones, direction, 2 * shape.width));
     if (share > bestSupport) best = direction, bestSupport = share;
   }
   for (const float widening : {4.F, 2.F, 1.F, 1.F, 0.5F}) {
-    polish(best, zones, agreement(snapshot, zones, best, widening * width));
+    polish(best, zones, agreement(snapshot, zones, best, widening * shape.width));
+    if (!shape.delayed) best.delays.setZero();
   }
   best.gains.normalize();
   best.delays.array() -= float{best.delays[0]};
   return best;
+}
+
+Directions search(const Snapshot& snapshot, std::vector<Zone> zones, Shape shape, int wanted,
+                  std::uint32_t seed) {
+  constexpr float kLeastSupport = 0.015F;
+  Directions directions{.delayed = shape.delayed};
+  Random random(seed);
+  for (int n = 0; n < kMaxSources && (n < wanted || n == directions.clear); ++n) {
+    const Path& direction = directions.found.emplace_back(nextDirection(snapshot, zones, shape, random));
+    const float share = support(zones, agreement(snapshot, zones, direction, shape.width));
+    if (n == directions.clear && share > kLeastSupport) ++directions.clear, directions.fit += share;
+    // No later direction is much better supported than the first, so a weak first one means a room.
+    if (n == 0 && share < 3 * kLeastSupport) return {};
+    // A wider claim, so that a source's own scatter is not taken for the next.
+    const std::vector<float> claimed = agreement(snapshot, zones, direction, 4 * shape.width);
+    for (int z = 0; z < zones.size(); ++z) zones[z].unclaimed *= 1 - claimed[z];
+  }
+  return directions;
 }
 
 }  // namespace
@@ -173,20 +198,14 @@ bool showsNoPhase(const Snapshot& snapshot) {
 
 Directions findDirections(const Snapshot& snapshot, int wanted, std::uint32_t seed) {
   const float width = 0.005F * static_cast<float>(snapshot.x.layers() - 1);
-  constexpr float kLeastSupport = 0.015F;
-  std::vector<Zone> zones = purestZones(snapshot);
-  Directions directions;
-  Random random(seed);
-  for (int n = 0; n < kMaxSources && !zones.empty() && (n < wanted || n == directions.clear); ++n) {
-    const Path& direction = directions.found.emplace_back(nextDirection(snapshot, zones, width, random));
-    const float share = support(zones, agreement(snapshot, zones, direction, width));
-    if (n == directions.clear && share > kLeastSupport) ++directions.clear, directions.fit += share;
-    if (directions.clear == 0) break;
-    // A wider claim, so that a source's own scatter is not taken for the next.
-    const std::vector<float> claimed = agreement(snapshot, zones, direction, 4 * width);
-    for (int z = 0; z < zones.size(); ++z) zones[z].unclaimed *= 1 - claimed[z];
-  }
-  return directions;
+  const std::vector<Zone> zones = purestZones(snapshot);
+  if (zones.empty()) return {};
+  Directions directions = search(snapshot, zones, {width, true}, wanted, seed);
+  if (directions.fit == 0) return directions;
+  // Delays must explain clearly more than gains alone do.
+  Directions undelayed = search(snapshot, zones, {width, false}, wanted, seed);
+  return undelayed.fit >= 0.95F * directions.fit && undelayed.clear <= directions.clear ? undelayed
+                                                                                        : directions;
 }
 
 }  // namespace unbraid

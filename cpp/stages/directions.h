@@ -12,9 +12,10 @@ namespace unbraid {
 bool showsNoPhase(const Snapshot& snapshot);
 
 struct Directions {
-  std::vector<Path> found;  // best supported first
-  int clear = 0;            // how many of them stand out as sources
-  float fit = 0;            // the share of single-source zones that those explain
+  std::vector<Path> found{};  // best supported first
+  int clear = 0;              // how many of them stand out as sources
+  float fit = 0;              // the share of single-source zones that those explain
+  bool delayed = false;
 };
 
 /// Finds at least `wanted` directions, unless it is plain after the first that the recording has none.

@@ -2,6 +2,7 @@
 
 #include "dsp/bin_algebra.h"
 #include "stages/clustering.h"
+#include "stages/noise_floor.h"
 
 namespace unbraid {
 namespace {
@@ -48,6 +49,7 @@ Task<SpectralImages> recoverByWiener(const Filter& filter, Spectrogram x, Team& 
   Effort effort{.steps = 3, .adaptCovariances = false};
   if (!filter.parameters.empty()) effort.mainBins = static_cast<int>(filter.parameters[0]);
   Weights masks = co_await posteriorsOf(x, filter.covariances, team);
+  if (masks.layers() > filter.sources) giveFloorToLast(x, masks);
   FullRankModel model = modelFromMasks(x, std::move(masks), filter.covariances, filter.sources);
   co_await refine(x, model, effort, team);
   co_return wienerImages(std::move(x), std::move(model), filter.synthesis);

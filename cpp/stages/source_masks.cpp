@@ -38,13 +38,31 @@ Weights neighbourhoodPriors(const Weights& masks, int bins, int reach) {
   return priors;
 }
 
+/// The bins up to the last band whose level changes over time; above it there is only noise. At least
+/// `least`.
+int liveBins(const Spectrogram& x, int least) {
+  constexpr int kBins = 64;
+  constexpr float kLeastVariation = 0.15F;  // variance of the level over its squared mean
+  for (int top = x.bins(); top > least; top -= kBins) {
+    Lane total = {}, squares = {};
+    for (int g = 1; g + 1 < x.groups(); ++g) {  // the ends of a recording are clicks to the transform
+      Lane level = {};
+      for (int f = std::max(top - kBins, 0); f < top; ++f) level += norm(x.at(f, g)[0]);
+      total += level, squares += level * level;
+    }
+    const auto frames = static_cast<float>(kLanes * (x.groups() - 2));
+    if (sum(squares) * frames > (1 + kLeastVariation) * sum(total) * sum(total)) return top;
+  }
+  return least;
+}
+
 }  // namespace
 
 Task<Weights> masksFromScratch(const Spectrogram& x, int bins, int classes, std::uint32_t seed,
                                const Align& align, Team& team) {
   constexpr int kSteps = 20;
-  Clusters clusters = co_await cluster(
-      x, dimensionsFor(x, classes), randomPosteriors(bins, x.frames(), classes, seed), kSteps, false, team);
+  Clusters clusters = co_await cluster(x, dimensionsFor(x, classes),
+                                       randomPosteriors(bins, x.frames(), classes, seed), {kSteps}, team);
   permute(align(clusters.posteriors), clusters.posteriors);
   co_return std::move(clusters.posteriors);
 }
@@ -71,9 +89,21 @@ Task<Weights> settleMasks(const Spectrogram& x, Weights masks, double binHertz, 
             dimensions = dimensionsFor(x, masks.layers());
   for (int round = 1; round <= kRounds; ++round) {
     masks = neighbourhoodPriors(masks, round == kRounds ? x.bins() : masks.bins(), reach);
-    masks = (co_await cluster(x, dimensions, std::move(masks), kSteps, true, team)).posteriors;
+    masks = (co_await cluster(x, dimensions, std::move(masks), {kSteps, true}, team)).posteriors;
   }
   co_return masks;
+}
+
+Task<Weights> extendMasks(const Spectrogram& x, Weights masks, Team& team) {
+  constexpr int kSteps = 12;
+  const int known = masks.bins(), bins = liveBins(x, known), classes = masks.layers();
+  if (bins == known) co_return masks;
+  Weights all = neighbourhoodPriors(masks, bins, 0);
+  std::ranges::copy(masks.all(), all.all().begin());
+  all = (co_await cluster(x, dimensionsFor(x, classes), std::move(all), {kSteps, false, known}, team))
+            .posteriors;
+  permute(alignUpwards(all, known), all);
+  co_return all;
 }
 
 void putQuietestLast(const Spectrogram& x, Weights& masks) {

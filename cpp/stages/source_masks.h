@@ -17,6 +17,9 @@ Task<Weights> masksFromScratch(const Spectrogram& x, int bins, int classes, std:
 /// Each class's share of the power in the lowest `bins`, by an earlier estimate of `length` samples.
 Weights masksFromImages(const Images& images, int length, Framing framing, int bins);
 
+/// Adds the bins of `x` above the masks' own, as far up as they hold more than noise.
+Task<Weights> extendMasks(const Spectrogram& x, Weights masks, Team& team);
+
 /// Clusters again, a few times, with each point's prior taken from the bins around it. Bins above the masks'
 /// own get their prior from the top octave of those.
 Task<Weights> settleMasks(const Spectrogram& x, Weights masks, double binHertz, Team& team);

@@ -1,8 +1,5 @@
 #include "stages/survey.h"
 
-#include <algorithm>
-#include <numbers>
-
 #include "stages/directions.h"
 #include "stages/gain_demixing.h"
 #include "stages/noise_floor.h"
@@ -11,17 +8,10 @@ namespace unbraid {
 
 Task<Survey> surveyOf(const Snapshot& snapshot, int sources, std::uint32_t seed, Team& team) {
   constexpr float kSharpFit = 0.5F;     // free fields reach 0.6 and more; very dry rooms 0.4
-  constexpr float kLeastPhase = 0.08F;  // radians
   constexpr float kNoisyShare = 0.03F;  // 15 dB down
   Directions directions = findDirections(snapshot, sources, seed);
   const bool sharp = directions.fit > kSharpFit;
-  const auto undelayed = [&](const Path& path) {
-    const double topFrequency = 2 * std::numbers::pi * snapshot.band.last / snapshot.framing.window;
-    // The delay at a microphone that hardly hears the source is uncertain, and does not matter.
-    const RealVector lags = path.delays.array() - path.delays.dot(path.gains.cwiseAbs2());
-    return lags.cwiseProduct(path.gains).norm() * topFrequency < kLeastPhase;
-  };
-  const bool gains = sharp ? std::ranges::all_of(std::span(directions.found).first(directions.clear), undelayed) : showsNoPhase(snapshot);
+  const bool gains = sharp ? !directions.delayed : showsNoPhase(snapshot);
 
   Survey survey{Mixing::kRoom, {}, !sharp && noiseShare(snapshot) > kNoisyShare, {}};
   if (sharp) {
@@ -33,7 +23,6 @@ Task<Survey> surveyOf(const Snapshot& snapshot, int sources, std::uint32_t seed,
     // Sources that never sound alone have no zones of their own, but each still adds a dimension.
     const int dimensions = strongComponents(snapshot.x, sharp ? 1e-2F : 1e-3F);
     survey.mixing = Mixing::kGains;
-    for (Path& path : survey.paths) path.delays.setZero();
     if (!sharp || dimensions > directions.clear) survey.count = Count{dimensions, 0.5F};
   }
   if (!sharp && !gains) survey.count = co_await takeCensus(snapshot, seed, team);
