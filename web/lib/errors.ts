@@ -27,3 +27,8 @@ export class UnbraidError extends Error {
 export function cancellation(signal?: AbortSignal): UnbraidError {
   return new UnbraidError('cancelled', 'The job was cancelled.', { cause: signal?.reason });
 }
+
+export function loadFailure(what: string, cause: unknown): UnbraidError {
+  const reason = (cause instanceof Error ? cause.message : String(cause)).replace(/\.$/, '');
+  return new UnbraidError('load-failed', `${what}: ${reason}.`, { cause });
+}

@@ -1,7 +1,7 @@
 // Runs a job of the core on a team of workers. The number of threads is chosen here, and nowhere else.
 import { platform } from '#platform';
-import { cancellation, UnbraidError } from '../errors.js';
-import { compiledCore, returnWorker, takeWorker } from './pool.js';
+import { cancellation, loadFailure, UnbraidError } from '../errors.js';
+import { compiledCore, withWorkers } from './pool.js';
 import { buffersIn, type WorkerHandle } from './protocol.js';
 
 export interface JobControl {
@@ -35,35 +35,35 @@ export function threadCount(threads: number | undefined, bytesPerThread: number)
   );
 }
 
-/** Relays the members' messages until all have replied; resolves with the leader's reply. */
-function converse(team: WorkerHandle[], onProgress: JobControl['onProgress']): Promise<unknown[]> {
-  const replies = team.map(
-    (worker, rank) =>
-      new Promise((resolve, reject) => {
-        worker.onCrash((cause) => {
-          reject(
-            new UnbraidError('load-failed', `The worker stopped: ${(cause as Error).message}.`, { cause }),
-          );
-        });
-        worker.listen((message) => {
-          if (message.type === 'reply') resolve(message.reply);
-          else if (message.type === 'failure')
-            reject(new UnbraidError(message.failure.code, message.failure.message));
-          else if (message.type === 'progress')
-            Promise.resolve(message.fraction).then(onProgress).catch(reject);
-          else {
-            const others = team.filter((other) => other !== worker);
-            for (const other of others) {
-              other.post({ ...message, sender: rank }, other === others.at(-1) ? buffersIn(message) : []);
-            }
-          }
-        });
-      }),
-  );
-  return Promise.all(replies);
+/** Passes a member's outbox to the others; the last of them gets the bytes themselves rather than a copy. */
+function relay(team: WorkerHandle[], sender: number, bytes: Uint8Array): void {
+  const others = team.filter((_, rank) => rank !== sender);
+  for (const other of others) {
+    other.post({ type: 'outbox', sender, bytes }, other === others.at(-1) ? buffersIn(bytes) : []);
+  }
 }
 
-/** The request is copied, never moved. A job that fails or is cancelled takes its workers with it. */
+function replyOf(team: WorkerHandle[], rank: number, onProgress: JobControl['onProgress']): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    team[rank].onCrash((cause) => reject(loadFailure('The worker stopped', cause)));
+    team[rank].listen((message) => {
+      try {
+        if (message.type === 'reply') resolve(message.reply);
+        else if (message.type === 'progress') onProgress?.(message.fraction);
+        else if (message.type === 'outbox') relay(team, rank, message.bytes);
+        else {
+          // Every member comes to the same refusal, and stays sound.
+          const { code, message: cause } = message.failure;
+          (code === 'out-of-memory' || code === 'internal' ? reject : resolve)(new UnbraidError(code, cause));
+        }
+      } catch (error) {
+        reject(error);
+      }
+    });
+  });
+}
+
+/** Resolves with the leading member's reply. The request is copied, never moved. */
 export async function runJob<Reply>(
   name: string,
   request: object,
@@ -72,25 +72,25 @@ export async function runJob<Reply>(
   const { signal, onProgress, threads, bytesPerThread } = settings;
   const size = bytesPerThread === undefined ? 1 : threadCount(threads, bytesPerThread);
   if (signal?.aborted) throw cancellation(signal);
-  const team = Array.from({ length: size }, takeWorker);
-  const finished = new AbortController();
+  let cancel = () => {};
   const cancelled = new Promise<never>((_, reject) => {
-    signal?.addEventListener('abort', () => reject(cancellation(signal)), { signal: finished.signal });
+    cancel = () => reject(cancellation(signal));
   });
-  const started = compiledCore().then((module) => {
-    for (const [rank, worker] of team.entries())
-      worker.post({ type: 'start', module, name, request, rank, size });
-  });
-  const report = (fraction: number) => finished.signal.aborted || onProgress?.(fraction);
+  signal?.addEventListener('abort', cancel);
   try {
-    const [[reply]] = await Promise.race([Promise.all([converse(team, report), started]), cancelled]);
-    report(1);
-    team.forEach(returnWorker);
+    const [reply] = await withWorkers(size, cancelled, (team) =>
+      Promise.all([
+        ...team.map((_, rank) => replyOf(team, rank, onProgress)),
+        compiledCore().then((module) => {
+          for (const [rank, worker] of team.entries())
+            worker.post({ type: 'start', module, name, request, rank, size });
+        }),
+      ]),
+    );
+    if (reply instanceof UnbraidError) throw reply;
+    onProgress?.(1);
     return reply as Reply;
-  } catch (error) {
-    for (const worker of team) worker.terminate();
-    throw error;
   } finally {
-    finished.abort();
+    signal?.removeEventListener('abort', cancel);
   }
 }

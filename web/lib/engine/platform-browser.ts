@@ -11,6 +11,14 @@ function portOf<Outgoing, Incoming>(
   };
 }
 
+/** A worker cannot start from another origin, such as a CDN, but it can import from one. */
+function sameOrigin(script: URL): string {
+  if (script.origin === location.origin) return script.href;
+  return URL.createObjectURL(
+    new Blob([`import ${JSON.stringify(script.href)};`], { type: 'text/javascript' }),
+  );
+}
+
 export const platform: Platform = {
   cores: () => navigator.hardwareConcurrency,
 
@@ -21,10 +29,9 @@ export const platform: Platform = {
   },
 
   spawnWorker(url) {
-    // Bundlers recognise only this literal form.
-    const worker = url
-      ? new Worker(url, { type: 'module' })
-      : new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
+    // The script imports nothing, so bundlers need only copy it. Through globalThis, they leave the call alone.
+    const script = new URL(url ?? new URL('./worker.js', import.meta.url), location.href);
+    const worker = new globalThis.Worker(sameOrigin(script), { type: 'module' });
     return {
       ...portOf(worker),
       onCrash: (handler) => {
