@@ -1,0 +1,88 @@
+#include "separation/separation.h"
+
+#include <gtest/gtest.h>
+
+#include "dsp/error.h"
+#include "tests/signals.h"
+
+namespace unbraid {
+namespace {
+
+constexpr double kRate = 8000;
+
+/// Source n is loudest at microphone n, and reaches the others later.
+Signals mixedWithEchoes(const Signals& sources, int microphones) {
+  Signals mix(microphones, sources.columns());
+  for (int m = 0; m < microphones; ++m) {
+    for (int n = 0; n < sources.rows(); ++n) {
+      for (int t = 100; t < mix.columns(); ++t) {
+        mix[m][t] +=
+            m == n ? sources[n][t] : 0.4F * sources[n][t - 2 - m] + 0.2F * sources[n][t - 31 - 17 * m - n];
+      }
+    }
+  }
+  return mix;
+}
+
+Separation separated(const Signals& mix, const std::string& method, const OptionValues& options = {}) {
+  const Request request = checkRequest(method, options, mix.rows(), kRate);
+  return runAlone([&](Team& team) { return learn(mix, kRate, request, Output::kSources, team); });
+}
+
+TEST(Separation, AutoCountsAndInvertsGains) {
+  const Signals sources = bursts(3, 16000, 1);
+  const Eigen::MatrixXf gains{{1, 0.4F, 0.2F}, {0.3F, 1, -0.5F}, {0.1F, 0.4F, 1}};
+  const Tracks tracks = separated(mixedByGains(sources, gains), "auto").tracks;
+  ASSERT_EQ(tracks.sources.rows(), 3);
+  for (int n = 0; n < 3; ++n) EXPECT_GT(sdrOf(sources[n], tracks.sources[n]), 40);
+}
+
+TEST(Separation, AModelOfARoomAppliesToAnotherTake) {
+  const Model model = separated(mixedWithEchoes(bursts(2, 32000, 2), 2), "auto").model;
+  const Signals sources = bursts(2, 8000, 3), take = mixedWithEchoes(sources, 2);
+  const Tracks tracks = runAlone([&](Team& team) { return apply(model, take, Output::kSources, team); });
+  ASSERT_EQ(tracks.sources.rows(), 2);
+  for (int n = 0; n < 2; ++n) EXPECT_GT(sdrOf(sources[n], tracks.sources[n]), 12);
+}
+
+TEST(Separation, EveryMethodRunsOnFewAndManyChannels) {
+  for (const Method& method : methodTable()) {
+    for (const int channels : {2, 9}) {
+      const Signals mix = mixedWithEchoes(bursts(channels, 2501, 4, 200), channels);
+      const Tracks tracks = separated(mix, method.id, {{"sources", 2.}, {"iterations", 2.}}).tracks;
+      ASSERT_EQ(tracks.sources.columns(), 2501) << method.id;
+      const float energy = Eigen::VectorXf::Map(tracks.sources[0].data(), 2 * 2501).squaredNorm();
+      EXPECT_TRUE(energy > 0 && std::isfinite(energy)) << method.id;
+    }
+  }
+}
+
+TEST(Separation, RefusesStereoThatIsMono) {
+  const Signals mix = mixedByGains(bursts(1, 8000, 5), Eigen::MatrixXf{{1}, {0.5F}});
+  EXPECT_THROW(separated(mix, "auto"), Refusal);
+}
+
+TEST(Team, MembersEndWithEachOthersRows) {
+  std::vector<Team> teams{Team(0, 3), Team(1, 3), Team(2, 3)};
+  std::vector<Array2<int>> squares(3, {20, 1});
+  std::vector<Task<>> tasks;
+  for (int rank = 0; rank < 3; ++rank) {
+    const auto work = [&squares, rank](Range piece) {
+      for (int i = piece.first; i < piece.last; ++i) squares[rank][i][0] = i * i;
+    };
+    tasks.push_back(teams[rank].forEach({20, 3}, work, squares[rank]));
+    while (!teams[rank].exchanging()) teams[rank].resume();
+  }
+  for (int rank = 0; rank < 3; ++rank) {
+    for (const int sender : {(rank + 1) % 3, (rank + 2) % 3})
+      teams[rank].receive(sender, teams[sender].outbox());
+  }
+  for (int rank = 0; rank < 3; ++rank) {
+    teams[rank].resume();
+    EXPECT_TRUE(tasks[rank].done());
+    for (int i = 0; i < 20; ++i) EXPECT_EQ(squares[rank][i][0], i * i);
+  }
+}
+
+}  // namespace
+}  // namespace unbraid

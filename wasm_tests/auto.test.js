@@ -1,0 +1,89 @@
+import { separate } from 'unbraid';
+import { describe, expect, test } from 'vitest';
+import { energy, meanSdr, randomNumbers, scene, sdr, sum } from './support/signals.js';
+
+describe('auto, told nothing', () => {
+  test.each([
+    ['gains', 2, 2, 45, /gains alone, so one matrix/],
+    ['gains', 3, 3, 45, /gains alone, so one matrix/],
+    ['gains', 2, 3, 9, /gains alone, so a Wiener filter/],
+    ['room', 2, 2, 12, /room/],
+    ['room', 2, 3, 6, /room/],
+    ['room', 4, 3, 12, /room/],
+    ['room', 9, 2, 12, /room/],
+  ])('%s, %i microphones, %i sources', async (kind, microphones, sources, least, explanation) => {
+    const { mix, images } = scene({ kind, microphones, sources, seconds: 8 });
+    const result = await separate(mix);
+    expect(result.sources).toHaveLength(sources);
+    expect(result.explanation).toMatch(explanation);
+    expect(result.countConfidence).toBeGreaterThanOrEqual(0.5);
+    expect(result.warnings).toEqual([]);
+    expect(meanSdr(images, result)).toBeGreaterThan(least);
+  });
+
+  test('finds the delays of a free field', async () => {
+    const { mix, images } = scene({ kind: 'delays', microphones: 2, sources: 3, seconds: 8 });
+    const result = await separate(mix);
+    expect(result.explanation).toMatch(/gains and delays/);
+    const delays = result.learned.delays[1].toSorted((a, b) => a - b);
+    for (const [n, delay] of [-5, 0, 5].entries()) expect(delays[n]).toBeCloseTo(delay, 1);
+    expect(meanSdr(images, result)).toBeGreaterThan(10);
+  });
+
+  test('leaves diffuse noise in the residual', async () => {
+    const { mix, images } = scene({ microphones: 3, sources: 2, seconds: 8 });
+    const random = randomNumbers(5);
+    const level = Math.sqrt((12 * 0.2 * energy(mix.channels[0])) / mix.channels[0].length);
+    const noise = mix.channels.map((channel) => channel.map(() => level * (random() - 0.5)));
+    const noisy = mix.channels.map((channel, m) => sum([channel, noise[m]]));
+    const result = await separate({ ...mix, channels: noisy });
+    expect(result.sources).toHaveLength(2);
+    const unseparated = Math.max(...images.flatMap((image) => image.map((x, m) => sdr(x, noisy[m]))));
+    expect(meanSdr(images, result)).toBeGreaterThan(unseparated + 1);
+    expect(sdr(noise[0], result.residual.channels[0])).toBeGreaterThan(3);
+  });
+
+  test('separates the band above 8 kHz too', async () => {
+    const { mix, images } = scene({ sampleRate: 48000, seconds: 6 });
+    const result = await separate(mix, { images: true });
+    // Eight differences leave next to nothing below 12 kHz.
+    const treble = (signal, passes = 8) =>
+      passes
+        ? treble(
+            signal.map((sample, t) => sample - (signal[t - 1] ?? 0)),
+            passes - 1,
+          )
+        : signal;
+    for (const [image] of images) {
+      const scores = result.sources.map(({ channels }) => sdr(treble(image), treble(channels[0])));
+      const broadband = result.sources.map(({ channels }) => sdr(image, channels[0]));
+      const unseparated = sdr(treble(image), treble(mix.channels[0]));
+      expect(scores[broadband.indexOf(Math.max(...broadband))]).toBeGreaterThan(unseparated + 4);
+    }
+  });
+
+  test('puts the sources in the order of their microphones, whatever the seed', async () => {
+    const { mix, images } = scene({ microphones: 3, sources: 3 });
+    for (const seed of [1, 2]) {
+      const { sources, microphones } = await separate(mix, { seed, sources: 3 });
+      expect(microphones).toEqual([1, 2, 3]);
+      for (const n of [0, 1, 2]) expect(sdr(images[n][n], sources[n].channels[0])).toBeGreaterThan(8);
+    }
+  });
+});
+
+test.each([
+  ['fullrank', 16000],
+  ['fullrank', 44100],
+  ['cacgmm', 16000],
+])('the images of %s at %i Hz sum to the mixture', async (method, sampleRate) => {
+  const { mix, images } = scene({ sources: 3, seconds: 4.0137, sampleRate });
+  const result = await separate(mix, { method, sources: 3, images: true });
+  expect(result.residual).toBeUndefined();
+  expect(meanSdr(images, result)).toBeGreaterThan(4);
+  for (const [m, channel] of mix.channels.entries()) {
+    const total = sum(result.sources.map(({ channels }) => channels[m]));
+    expect(total).toHaveLength(channel.length);
+    expect(energy(total.map((sample, t) => sample - channel[t]))).toBeLessThan(1e-7 * energy(channel));
+  }
+});
