@@ -1,9 +1,28 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { defineConfig, type Plugin } from 'vite';
 
 const SITE = join(import.meta.dirname, 'dist/site');
+
+/** Vite lists the packages that it bundles itself. These come inside the library, or through the styles. */
+const LICENCES = {
+  Unbraid: 'LICENSE',
+  Mediabunny: 'node_modules/mediabunny/LICENSE',
+  Figtree: 'node_modules/@fontsource-variable/figtree/LICENSE',
+};
+
+const licences: Plugin = {
+  name: 'licences',
+  writeBundle() {
+    for (const [name, file] of Object.entries(LICENCES)) {
+      appendFileSync(
+        join(SITE, 'licences.txt'),
+        `\n## ${name}\n\n${readFileSync(join(import.meta.dirname, file))}`,
+      );
+    }
+  },
+};
 
 /** Gives the service worker the list of the site's files, and a version that changes with any of them. */
 const offline: Plugin = {
@@ -29,7 +48,7 @@ export default defineConfig({
   publicDir: '../../public',
   // Relative, so that the site works from any folder of any host.
   base: './',
-  plugins: [offline],
+  plugins: [licences, offline],
   worker: { format: 'es' },
   build: {
     outDir: SITE,

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readAudio } from 'unbraid';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { launchFirefox, serve } from '../support/browser.js';
 import { scene, sdr } from '../support/signals.js';
 import { folder, looped, offsetOf, SITE, soon, wavFile, worstSdr } from './studio.js';
@@ -38,7 +38,7 @@ beforeAll(async () => {
     `--load=module-remap-source source_name=array master=room.monitor master_channel_map=${MAP} remix=no ${format}`,
     `--load=module-native-protocol-unix auth-anonymous=1 auth-cookie-enabled=0 socket=${folder}/pulse`,
   ]);
-  await soon(() => existsSync(`${folder}/pulse`)).toBe(true);
+  await vi.waitUntil(() => existsSync(`${folder}/pulse`), 60_000);
   mkdirSync(downloads);
   const preferences = {
     'media.navigator.permission.disabled': true,

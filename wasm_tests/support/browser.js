@@ -43,6 +43,7 @@ export function launchChromium(args = []) {
 export function launchFirefox({ preferences = {}, env = {} } = {}) {
   return puppeteer.launch({
     browser: 'firefox',
+    timeout: 100_000,
     executablePath: findBrowser('FIREFOX', ['firefox', 'firefox-esr']),
     extraPrefsFirefox: preferences,
     env: { ...process.env, ...env },

@@ -41,7 +41,7 @@ function Verdict({ input: { independent, channelCount, deviceChannels } }: { inp
   return (
     <Notice kind="good">
       <strong>{count(found, 'independent channel')}.</strong>{' '}
-      {found === 2 && 'If your device has more, use Firefox: Chrome and Edge pass on only two.'}
+      {found === 2 && 'For more, use Firefox: Chrome and Edge pass on only two.'}
     </Notice>
   );
 }

@@ -8,7 +8,7 @@ import { useAsync } from '../ui/hooks.js';
 import { Notice } from '../ui/Notice.js';
 import { Input } from './Input.js';
 import { Meter, useLevels } from './Meter.js';
-import { type Microphone, openMicrophone } from './microphone.js';
+import { interrupt, type Microphone, openMicrophone } from './microphone.js';
 import { RecordButton, TakeList } from './TakeList.js';
 import { runningTake } from './takes.js';
 import type { Feed } from './tap.js';
@@ -23,6 +23,7 @@ interface Session {
 async function startSession({ context, node, channelCount }: Microphone, sources: number): Promise<Session> {
   const separator = await createLiveNode(context, { channelCount, sources });
   const merger = new ChannelMergerNode(context, { numberOfInputs: sources });
+  separator.onprocessorerror = () => interrupt('The live separation stopped unexpectedly.');
   node.connect(separator);
   for (const n of indices(sources)) separator.connect(merger, n, n);
   return { separator, tracks: { node: merger, channelCount: sources } };

@@ -37,11 +37,7 @@ export class Microphone implements Feed {
       independence.add(block);
       this.independent.value = independence.count();
     });
-    track.onended = () => {
-      closeMicrophone();
-      microphoneFailure.value =
-        'The microphone was disconnected. Anything recorded until then is kept below.';
-    };
+    track.onended = () => interrupt('The microphone was disconnected.');
   }
 
   close(): void {
@@ -95,6 +91,11 @@ export async function openMicrophone(deviceId?: string): Promise<void> {
   }
   stopStream(stream);
   context?.close();
+}
+
+export function interrupt(cause: string): void {
+  closeMicrophone();
+  microphoneFailure.value = `${cause} Anything recorded until then is kept below.`;
 }
 
 export function closeMicrophone(): void {

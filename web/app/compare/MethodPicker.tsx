@@ -10,6 +10,8 @@ type Value = string | number | undefined;
 /** By method, then by option; an option that is left alone is absent. */
 type Settings = Record<string, Record<string, Value>>;
 
+const TYPING_MS = 200;
+
 function OptionField({
   option,
   value,
@@ -78,21 +80,23 @@ function MethodRow({ method: { id, summary, options }, chosen, settings, refusal
         <strong>{id}</strong>
       </label>
       <p id={`about-${id}`} class="quiet">
-        {summary}.{refusal && <span class="refusal">{refusal}</span>}
+        {summary}. {refusal && <span class="refusal">{refusal}</span>}
       </p>
       {checked && (
         <details>
           <summary>Options</summary>
-          {options
-            .filter(({ name }) => name !== 'sources')
-            .map((option) => (
-              <OptionField
-                key={option.name}
-                option={option}
-                value={settings.value[id]?.[option.name]}
-                onChange={(value) => set(option.name, value)}
-              />
-            ))}
+          <div class="options">
+            {options
+              .filter(({ name }) => name !== 'sources')
+              .map((option) => (
+                <OptionField
+                  key={option.name}
+                  option={option}
+                  value={settings.value[id]?.[option.name]}
+                  onChange={(value) => set(option.name, value)}
+                />
+              ))}
+          </div>
         </details>
       )}
     </li>
@@ -109,13 +113,18 @@ export function MethodPicker({ project, onRun }: { project: Project; onRun(): vo
   const check = async () => {
     const found: Record<string, string | undefined> = {};
     // In turn, since each would take a worker of its own.
-    for (const { id } of methods)
+    for (const id of chosen.value)
       found[id] = await checkOptions(project.mixture.sound, optionsOf(id)).then(() => undefined, messageOf);
     return found;
   };
-  const refusals = useAsync(check, [sources, settings.value]).value ?? {};
+  const faults = useAsync(check, [sources, chosen.value, settings.value], TYPING_MS).value;
+  const microphones = project.channels.length;
+  const refusalOf = ({ id, needsMicrophonePerSource }: MethodInfo) =>
+    needsMicrophonePerSource && sources > microphones
+      ? `Needs a microphone for each source, and there are ${microphones} for ${sources}.`
+      : faults?.[id];
 
-  const runnable = methods.filter(({ id }) => chosen.value.includes(id) && !refusals[id]);
+  const runnable = methods.filter((method) => chosen.value.includes(method.id) && !refusalOf(method));
   const run = () => {
     project.compare(runnable.map(({ id }) => optionsOf(id)));
     onRun();
@@ -129,7 +138,7 @@ export function MethodPicker({ project, onRun }: { project: Project; onRun(): vo
             method={method}
             chosen={chosen}
             settings={settings}
-            refusal={refusals[method.id]}
+            refusal={refusalOf(method)}
           />
         ))}
       </ul>

@@ -37,7 +37,7 @@ export function References({ project }: { project: Project }) {
       <Target />
       <p class="quiet">
         {references.length > 0
-          ? `Scored against ${references.map(({ name }) => name).join(', ')}. Means over the sources; higher is better.`
+          ? `Scored against ${references.map(({ name }) => name).join(', ')}. Means over the sources that got a track; higher is better.`
           : 'Scores need the true sources. If you have them, drop one file for each here.'}
       </p>
       <FileButton multiple onFiles={take}>

@@ -24,7 +24,7 @@ interface Props {
 }
 
 const HEIGHT = 260;
-const MARGIN = { left: 52, right: 14, top: 10, bottom: 42 };
+const MARGIN = { left: 52, right: 20, top: 10, bottom: 42 };
 
 export function Legend({ entries }: { entries: [label: string, colour: string][] }) {
   return (

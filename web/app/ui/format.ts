@@ -13,7 +13,11 @@ export const hertz = (value: number) =>
 export const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
 /** With a real minus sign. */
-export const signed = (value: number, decimals = 1) => value.toFixed(decimals).replace('-', '−');
+export const signed = (value: number, decimals = 1) =>
+  value
+    .toFixed(decimals)
+    .replace(/^-(?=[0.]*$)/, '')
+    .replace('-', '−');
 
 /** A file's name without its extension. */
 export const stem = (name: string) => name.replace(/(.)\.[^.]*$/, '$1');

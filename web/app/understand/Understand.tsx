@@ -5,6 +5,7 @@ import { Alignment, Convergence, Histogram, Scatter, type Subject } from './figu
 import { Sparsity } from './Sparsity.js';
 
 export function Understand({ project, run }: { project: Project; run: Run }) {
+  const { points, alignment } = run.findings.learned;
   const subject: Subject = {
     findings: run.findings,
     sampleRate: project.mixture.sound.sampleRate,
@@ -23,7 +24,7 @@ export function Understand({ project, run }: { project: Project; run: Run }) {
         <Histogram {...subject} />
         <Alignment {...subject} />
         <Convergence {...subject} />
-        {!run.findings.learned.points && <Channels project={project} run={run} legend={subject.legend} />}
+        {!(points || alignment) && <Channels project={project} run={run} legend={subject.legend} />}
         <Sparsity run={run} />
       </div>
     </section>
