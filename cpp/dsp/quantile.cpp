@@ -14,7 +14,7 @@ float quantile(std::span<const Lane> values, std::span<const Lane> weights, floa
   if (sum(total) == 0) return 0;
   float low = std::min({lows[0], lows[1], lows[2], lows[3]});
   float high = std::max({highs[0], highs[1], highs[2], highs[3]});
-  for (int step = 0; step < 16; ++step) {
+  for (int step = 0; step < 20; ++step) {
     const float middle = (low + high) / 2;
     Lane below = {};
     for (int g = 0; g < values.size(); ++g) below += values[g] <= middle ? weights[g] : Lane{};

@@ -6,7 +6,8 @@
 
 namespace unbraid {
 
-/// A value at or under which lies the `share` of the weight; within 2^-16 of the weighted values' range.
+/// A value at or under which lies the `share` of the weight; within a millionth of the weighted values'
+/// range.
 float quantile(std::span<const Lane> values, std::span<const Lane> weights, float share);
 
 }  // namespace unbraid

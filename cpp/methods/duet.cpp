@@ -74,20 +74,12 @@ Signals firstTwoChannels(const Signals& mix) {
   return pair;
 }
 
-/// −1 if the two channels are of opposite polarity, which shows in the low bins.
-float polarityOf(const ChosenPoints& points) {
-  Lane agreement = {};
-  for (int g = 0; g < points.groups(); ++g)
-    agreement += timesConj(points.at(g, 0), points.at(g, 1)).re / points.frequencies[g];
-  return std::copysign(1.F, sum(agreement));
-}
-
 }  // namespace
 
 Task<Learned> learnDuet(const Problem& problem) {
   const ChosenPoints points = strongPoints(stft(firstTwoChannels(problem.mix), problem.framing),
                                            problem.number("share"), problem.binHertz());
-  const float sign = polarityOf(points), typical = typicalFrequency(points);
+  const float sign = polarityOf(points, 1), typical = typicalFrequency(points);
   const auto p = static_cast<float>(problem.number("magnitudeExponent")),
              q = static_cast<float>(problem.number("frequencyExponent"));
   std::vector<Lane> delays, attenuations, weights;
@@ -101,7 +93,7 @@ Task<Learned> learnDuet(const Problem& problem) {
   }
 
   const int cells = problem.integer("cells");
-  const Axis across = Axis::over(delays, weights, cells, 0.3 / typical),
+  const Axis across = Axis::over(delays, weights, cells, 0.3F / typical),
              up = Axis::over(attenuations, weights, cells, 1);
   MatrixXf histogram = MatrixXf::Zero(cells, cells);
   for (int i = 0; i < points.groups() * kLanes; ++i) {

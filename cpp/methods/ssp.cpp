@@ -65,6 +65,7 @@ Report reportOf(const ChosenPoints& chosen, const Partition& partition, const Ei
 
 Task<Learned> learnSsp(const Problem& problem) {
   constexpr int kStarts = 8;
+  constexpr float kDiffuse = 1e-3F;
   const int channels = problem.mix.rows(), sources = problem.sources, steps = problem.integer("iterations");
   const std::string& recovery = problem.choice("recovery");
   if (recovery == "l1") requireFewSubsets(channels, sources);
@@ -85,7 +86,7 @@ Task<Learned> learnSsp(const Problem& problem) {
   for (int f = 0; f < x.bins(); ++f) mixing(f) = gains.cast<Complex>();
   problem.team.expect(kLearningShare);
   co_return Learned{filterFor(recovery, problem.framing, std::move(mixing),
-                              whiten(std::move(x), std::clamp(sources, 2, channels)), 1e-3),
+                              whiten(std::move(x), std::clamp(sources, 2, channels)), kDiffuse),
                     reportOf(chosen, partition, gains)};
 }
 

@@ -9,15 +9,15 @@ namespace {
 
 /// The columns of one bin, in the whitened space.
 Matrix columnsOf(const Problem& problem, Points points, Random& random) {
-  const int kStarts = 3;
+  constexpr int kStarts = 3;
   const auto threshold = static_cast<float>(problem.number("threshold"));
   const int steps = problem.integer("iterations");
   const std::vector<Lane> turns = unsteadiness(points);
-  const float ex = 1;
-  // The other points keep a trace of weight, for a bin that has too few.
+  // Weight grows with the norm, but no point counts for many. The others keep a trace of weight, for a bin
+  // that has too few.
   for (int g = 0; g < turns.size(); ++g)
     points.weights[g] =
-        points.weights[g] / (points.weights[g] + ex) * (turns[g] < threshold ? splat(1) : splat(1e-3F));
+        points.weights[g] / (points.weights[g] + 1.F) * (turns[g] < threshold ? splat(1) : splat(1e-3F));
   Partition partition = kMeans(points, Distance::kAngle, problem.sources, steps, kStarts, random);
   dropOutliers(points, partition, static_cast<float>(problem.number("outliers")));
   const Eigen::MatrixXf centres = kMeans(points, Distance::kAngle, partition.centres, steps).centres;
@@ -27,7 +27,7 @@ Matrix columnsOf(const Problem& problem, Points points, Random& random) {
 
 /// Estimates each source's share of each point from the angles to the columns.
 void shareOut(const Points& points, const Matrix& columns, Lane* shares) {
-  const float kSharpness = 8;
+  constexpr float kSharpness = 8;
   for (int g = 0; g < points.values.rows(); ++g, shares += columns.cols()) {
     Lane total = {};
     for (int n = 0; n < columns.cols(); ++n) {
@@ -43,6 +43,7 @@ void shareOut(const Points& points, const Matrix& columns, Lane* shares) {
 }  // namespace
 
 Task<Learned> learnSspConvolutive(const Problem& problem) {
+  constexpr float kDiffuse = 0.1F;  // a room's echoes
   const int channels = problem.mix.rows(), sources = problem.sources;
   const std::string& recovery = problem.choice("recovery");
   if (recovery == "l1") requireFewSubsets(channels, sources);
@@ -64,7 +65,7 @@ Task<Learned> learnSspConvolutive(const Problem& problem) {
   Report report;
   permuteColumns(align(problem, white.x, shares, report), mixing);
   problem.team.expect(kLearningShare);
-  co_return Learned{filterFor(recovery, problem.framing, std::move(mixing), std::move(white), 0.1),
+  co_return Learned{filterFor(recovery, problem.framing, std::move(mixing), std::move(white), kDiffuse),
                     std::move(report)};
 }
 

@@ -49,7 +49,7 @@ std::vector<Hermitian<S>> posesOf(S m, const Spectrogram& x, int bin) {
 /// and the squash then shortens the others further.
 template <class S>
 std::vector<Hermitian<S>> primaryCapsules(const std::vector<Hermitian<S>>& poses) {
-  const float kSide = 0.25, kGain = 1.5;
+  constexpr float kSide = 0.2F, kGain = 1.5F;  // the kernel is kGain · [kSide, 1 − 2 kSide, kSide]
   std::vector<Hermitian<S>> capsules = poses;
   for (int g = 0; g < poses.size(); ++g) {
     for (int k = 0; k < poses[g].m * poses[g].m; ++k) {
@@ -67,13 +67,15 @@ std::vector<Hermitian<S>> primaryCapsules(const std::vector<Hermitian<S>>& poses
 template <class S>
 void routeBin(const std::vector<Hermitian<S>>& primary, int rounds, Random& random, int bin,
               SourceCapsules& out) {
-  const float kAgreement = 3, kGain = 10, kStart = 1;
+  constexpr float kAgreement = 5;
+  constexpr float kGain =
+      10;  // the length of the input to a capsule that has its fair share of perfect points
   const int sources = out.poses.count(), groups = static_cast<int>(primary.size());
   const S m = primary[0].m;
   Lane* couplings = out.couplings.at(bin);
   std::vector<Lane> logits(groups * sources);
   for (Lane& logit : logits)
-    logit = kStart * Lane{random.uniform(), random.uniform(), random.uniform(), random.uniform()};
+    logit = Lane{random.uniform(), random.uniform(), random.uniform(), random.uniform()};
   for (int round = 0; round <= rounds; ++round) {
     for (int i = 0; i < logits.size(); i += sources) softmax(&logits[i], sources, couplings + i);
     for (int n = 0; n < sources && round < rounds; ++n) {
@@ -102,21 +104,21 @@ void castVotes(S m, const Spectrogram& x, const BinMatrices& poses, int bin, Lan
 }
 
 /// One group of frames in one band; `masks` holds the votes on entry.
-void routeFrames(Range band, int group, int rounds, Weights& masks, std::array<float, 4> t) {
-  const float kPrior = t[0], kAgreement = t[1], kGain = t[2];
+void routeFrames(Range band, int group, int rounds, Weights& masks) {
+  constexpr float kPrior = 6, kGain = 2;
   const int sources = masks.layers();
   std::array<Lane, kMaxSources> outputs{}, inputs, logits, couplings;  // outputs: summed over the rounds
   for (int round = 0; round <= rounds; ++round) {
     inputs = {};
     for (int f = band.first; f < band.last; ++f) {
       Lane* votes = masks.at(f, group);
-      for (int n = 0; n < sources; ++n) logits[n] = votes[n] * (kPrior + kAgreement * outputs[n]);
+      for (int n = 0; n < sources; ++n) logits[n] = votes[n] * (kPrior + outputs[n]);
       softmax(logits.data(), sources, couplings.data());
       Lane total = {};
       for (int n = 0; n < sources; ++n) {
         const Lane sent = couplings[n] * max(votes[n], splat(1e-3F));
         inputs[n] += sent;
-        if (round == rounds) total += votes[n] = t[3] > 0 ? sent * squash(sent * sent) : sent;
+        if (round == rounds) total += votes[n] = sent;
       }
       for (int n = 0; n < sources && round == rounds; ++n) votes[n] /= total;
     }
@@ -145,14 +147,13 @@ Task<SourceCapsules> routeToSources(const Spectrogram& x, int sources, int round
 
 Task<Weights> capsuleMasks(const Spectrogram& x, const BinMatrices& poses, int rounds, Team& team) {
   Weights masks(x.bins(), x.frames(), poses.count());
-  const std::array<float, 4> t{6, 1, 2, 0};
   const auto routeBand = [&](Range band) {
     for (int f = band.first; f < band.last; ++f) {
       withSize<3>(x.layers(), [&](auto m) { castVotes(m, x, poses, f, masks.at(f)); });
     }
-    for (int g = 0; g < x.groups(); ++g) routeFrames(band, g, rounds, masks, t);
+    for (int g = 0; g < x.groups(); ++g) routeFrames(band, g, rounds, masks);
   };
-  co_await team.forEach({x.bins(), static_cast<int>(kBandBins)}, routeBand, masks);
+  co_await team.forEach({x.bins(), kBandBins}, routeBand, masks);
   co_return masks;
 }
 

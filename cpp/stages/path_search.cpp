@@ -1,4 +1,6 @@
-#include "stages/paths.h"
+#include "stages/path_search.h"
+
+#include "dsp/quantile.h"
 
 namespace unbraid {
 namespace {
@@ -38,7 +40,8 @@ Task<float> peakDelay(const std::vector<ComplexLane>& lags, const std::vector<La
 }  // namespace
 
 Task<std::vector<Path>> searchPaths(const ChosenPoints& points, int count, float maxDelay, Team& team) {
-  constexpr float kPhaseStep = 0.2F, kWidth = 0.1F;
+  constexpr float kPhaseStep = 0.2F;
+  constexpr float kExplained = 2.5F;  // fair shares of the remaining points that each path takes away
   constexpr int kMostSteps = 4096, kMostGroups = 1024;
   const int channels = points.channels(), stride = groupsOf(points.groups(), kMostGroups);
   const float spacing = kPhaseStep / typicalFrequency(points);
@@ -73,7 +76,8 @@ Task<std::vector<Path>> searchPaths(const ChosenPoints& points, int count, float
     for (int i = 0; i < weights.size(); ++i) own[i * stride] = weights[i];
     paths.push_back(refitted(points, refitted(points, path, own), own));
     const std::vector<Lane> misfit = misfits(points, paths.back());
-    for (int g = 0; g < points.groups(); ++g) unexplained[g] *= 1.F - affinity(misfit[g], kWidth);
+    const float limit = quantile(misfit, unexplained, std::min(kExplained / count, 0.5F));
+    for (int g = 0; g < points.groups(); ++g) unexplained[g] = misfit[g] > limit ? unexplained[g] : Lane{};
   }
   co_return paths;
 }

@@ -30,6 +30,13 @@ float typicalFrequency(const ChosenPoints& points) {
   return std::sqrt(sum(squares) / sum(count));
 }
 
+float polarityOf(const ChosenPoints& points, int channel) {
+  Lane agreement = {};
+  for (int g = 0; g < points.groups(); ++g)
+    agreement += timesConj(points.at(g, 0), points.at(g, channel)).re / points.frequencies[g];
+  return std::copysign(1.F, sum(agreement));
+}
+
 std::vector<Lane> misfits(const ChosenPoints& points, const Path& path) {
   std::vector<Lane> result(points.groups());
   Channels advanced;

@@ -26,21 +26,14 @@ UNBRAID_INLINE ComplexLane phasor(Lane angle) {
 /// The root mean square of the points' frequencies. A delay times this is a phase, at any sample rate.
 float typicalFrequency(const ChosenPoints& points);
 
+/// −1 if the channel is of opposite polarity to the first, which shows in the low bins; otherwise 1.
+float polarityOf(const ChosenPoints& points, int channel);
+
 /// 1 − |aᴴx|² for each point, with a the path's column at the point's frequency.
 std::vector<Lane> misfits(const ChosenPoints& points, const Path& path);
 
-/// How much a point counts for a path: one on it, a quarter at a misfit of `width`.
-UNBRAID_INLINE Lane affinity(Lane misfit, float width) {
-  const Lane root = width / (width + misfit);
-  return root * root;
-}
-
 /// One Gauss-Newton step towards the points' least weighted misfit. It works on phases, so they may wrap.
 Path refitted(const ChosenPoints& points, const Path& path, std::span<const Lane> weights);
-
-/// Finds `count` paths with delays up to `maxDelay` samples, one after another, from the peaks of a sharpened
-/// cross-correlation over the points that the earlier paths do not explain.
-Task<std::vector<Path>> searchPaths(const ChosenPoints& points, int count, float maxDelay, Team& team);
 
 /// channels × paths in each bin.
 BinMatrices mixingOf(std::span<const Path> paths, Framing framing);

@@ -41,11 +41,15 @@ void ShortestPath::findNormals(const Matrix& residuals, int members, int next) {
 
 void ShortestPath::setMixing(const Matrix& mixing) {
   findNormals(mixing, 0, 0);
+  // A column between others is hardly a shorter way than they are, until the columns are spread evenly by
+  // (A Aᴴ)^−½. These are their lengths then.
+  const RealVector tolls =
+      product(pseudoInverse(mixing), mixing).diagonal().real().cwiseMax(1e-3F).cwiseSqrt();
   for (Term& term : terms_) {
     const Complex height =
         Eigen::Map<Vector>(normals_[term.face].data(), channels_).dot(mixing.col(term.source));
     // Columns that depend on each other make a path of no use, and of great length.
-    term.length = std::norm(height) > 1e-10F ? 1 / std::sqrt(std::norm(height)) : 1e15F;
+    term.length = std::norm(height) > 1e-10F ? tolls[term.source] / std::sqrt(std::norm(height)) : 1e15F;
     term.gain = term.length < 1e15F ? std::conj(height) / std::norm(height) : 0;
   }
 }

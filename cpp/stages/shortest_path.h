@@ -5,7 +5,7 @@
 
 namespace unbraid {
 
-/// Solves x = A s with the least l1 norm over the subsets of r = min(channels, sources) columns.
+/// Solves x = A s with the least weighted l1 norm over the subsets of r = min(channels, sources) columns.
 ///
 /// By Cramer's rule, source j of a subset is uᴴx / uᴴaⱼ, where u is normal to the subset's other columns, its
 /// face. Many subsets share each face, so a subset costs r multiplications instead of r² complex ones.
@@ -22,7 +22,7 @@ class ShortestPath {
   struct Term {
     int source, face;
     Complex gain{};  // 1 / uᴴaⱼ
-    float length{};  // its modulus
+    float length{};  // of the path, for each unit of |uᴴx|
   };
   void findNormals(const Matrix& residuals, int members, int next);
 

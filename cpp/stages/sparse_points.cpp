@@ -5,7 +5,7 @@
 namespace unbraid {
 namespace {
 
-constexpr int kMostPoints = 16384;
+constexpr int kMostPoints = 12288;
 
 UNBRAID_INLINE Lane lengthOf(const ComplexLane* point, int channels) {
   Lane power = {};
@@ -86,7 +86,7 @@ ChosenPoints choosePoints(const Spectrogram& x, const Weights& scores, double sh
 }
 
 ChosenPoints strongPoints(const Spectrogram& x, double share, double binHertz) {
-  constexpr double kLevelFromHertz = 3000;
+  constexpr double kLevelFromHertz = 1000;
   Weights scores(x.bins(), x.frames(), 1);
   for (int f = 2; f < x.bins() - 1; ++f) {  // the outermost bins are real, or next to DC
     const auto tilt = static_cast<float>(std::min(f * binHertz / kLevelFromHertz, 1.0));

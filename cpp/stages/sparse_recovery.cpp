@@ -9,7 +9,7 @@ namespace {
 constexpr int kMostSubsets = 2000;
 /// Of a point's own length. Longer paths go out and back along near-parallel columns, which only magnifies
 /// error.
-constexpr float kLongestPath = 8;
+constexpr float kLongestPath = 16;
 
 struct Nearest {
   LaneMask source{};
@@ -74,7 +74,7 @@ Filter shortestPathFilter(Framing framing, BinMatrices mixing, int sources, floa
 Task<Spectrogram> shortestPaths(const Filter& filter, const Spectrogram& x, Team& team) {
   const BinMatrices& mixing = filter.synthesis;
   const int sources = mixing.width();
-  const float powerRatio = filter.parameters[0], longest = kLongestPath;
+  const float powerRatio = filter.parameters[0];
   Spectrogram y(x.bins(), x.frames(), sources);
   ShortestPath path(x.layers(), sources);
   const auto solveBand = [&](Range band) {
@@ -84,7 +84,7 @@ Task<Spectrogram> shortestPaths(const Filter& filter, const Spectrogram& x, Team
         ComplexLane* s = y.at(f, g);
         const Lane length = path.solve(x.at(f, g), s);
         const Nearest nearest = nearestColumn(mixing(f), x.at(f, g));
-        const LaneMask sound = length < longest * sqrt(norm(nearest.projection));
+        const LaneMask sound = length < kLongestPath * sqrt(norm(nearest.projection));
         for (int n = 0; n < sources; ++n) {
           const ComplexLane alone = nearest.projection * (nearest.source == n ? splat(1) : Lane{});
           s[n] = {sound ? s[n].re : alone.re, sound ? s[n].im : alone.im};
