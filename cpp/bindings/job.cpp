@@ -27,7 +27,7 @@ val failure(const char* code, const char* message) {
 class Job {
  public:
   Job(const std::string& name, val request, int rank, int size)
-      : function_(jobFunctions().at(name)), request_(std::move(request)), team_(rank, size) {}
+      : rank_(rank), function_(jobFunctions().at(name)), request_(std::move(request)), team_(rank, size) {}
 
   /// Works until the next pause. Returns `{reply}`, `{error}`, or `{progress, outbox?}`.
   val step() {
@@ -42,7 +42,7 @@ class Job {
         state.set("reply", task_->result());
       } else {
         state.set("progress", team_.progress());
-        if (team_.exchanging()) state.set("outbox", copyOf(unsignedBytes(team_.outbox())));
+        if (team_.exchanging()) state.set("outbox", outbox());
       }
     } catch (const Refusal& refusal) {
       state.set("error", failure(refusal.code(), refusal.what()));
@@ -54,16 +54,26 @@ class Job {
     return state;
   }
 
-  void receive(int sender, const val& outbox) {
-    const std::vector<std::uint8_t> message = bytesFrom(outbox);
-    team_.receive(sender, std::as_bytes(std::span(message)));
+  void receive(int sender, const val& message) {
+    std::size_t offset = 0;
+    for (const std::span<std::uint8_t> part : team_.writtenBy(sender)) {
+      viewOf(part).call<void>("set", message.call<val>("subarray", offset, offset + part.size()));
+      offset += part.size();
+    }
   }
 
  private:
-  static std::span<const std::uint8_t> unsignedBytes(std::span<const std::byte> bytes) {
-    return {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
+  [[nodiscard]] val outbox() const {
+    const std::vector<std::span<std::uint8_t>> parts = team_.writtenBy(rank_);
+    std::size_t offset = 0;
+    for (const auto& part : parts) offset += part.size();
+    val message = val::global("Uint8Array").new_(std::exchange(offset, 0));
+    for (const auto& part : parts)
+      message.call<void>("set", viewOf(part), std::exchange(offset, offset + part.size()));
+    return message;
   }
 
+  int rank_;
   JobFunction function_;
   val request_;
   Team team_;

@@ -3,9 +3,17 @@
 #include <algorithm>
 
 #include "bindings/convert.h"
+#include "dsp/error.h"
 
 namespace unbraid {
 namespace {
+
+/// Raise it with any change to what a model holds or means.
+constexpr std::uint32_t kLayout = 0x55420001;
+
+[[noreturn]] void refuseModel() {
+  throw Refusal("invalid-option", "The model is damaged, or was made by another version of Unbraid.");
+}
 
 /// Writes fields to bytes, or reads them back in the same order.
 class Archive {
@@ -24,6 +32,7 @@ class Archive {
     auto* raw = reinterpret_cast<std::uint8_t*>(values);
     const std::size_t size = count * sizeof(T);
     if (reading) {
+      if (size > bytes.size() - position_) refuseModel();
       std::copy_n(bytes.data() + position_, size, raw);
     } else {
       bytes.insert(bytes.end(), raw, raw + size);
@@ -64,6 +73,9 @@ void visit(Archive& archive, Model& model) {
   auto& [sampleRate, conditioning, filter, order, microphones, trackOffsets, leavesResidual] = model;
   auto& [kept, offsets, expansion] = conditioning;
   auto& [recovery, sources, complete, framing, analysis, synthesis, covariances, parameters] = filter;
+  std::uint32_t layout = kLayout;
+  archive(layout);
+  if (layout != kLayout) refuseModel();
   archive(sampleRate, order, microphones, trackOffsets, leavesResidual, kept, offsets, expansion);
   archive(recovery, sources, complete, framing, analysis, synthesis, covariances, parameters);
 }

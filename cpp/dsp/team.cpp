@@ -29,33 +29,18 @@ Task<> Team::deal(Pieces pieces, std::function<void(Range)> work, std::vector<Sh
   }
   if (size_ == 1 || shared.empty()) co_return;
 
-  std::size_t bytes = 0;
-  for (int piece = rank_; piece < pieces.pieces(); piece += size_) {
-    for (const SharedRows& rows : shared) bytes += rows[pieces[piece]].size();
-  }
-  outbox_.reserve(bytes);
-  for (int piece = rank_; piece < pieces.pieces(); piece += size_) {
-    for (const SharedRows& rows : shared) {
-      const std::span<std::byte> written = rows[pieces[piece]];
-      outbox_.insert(outbox_.end(), written.begin(), written.end());
-    }
-  }
   pieces_ = pieces;
   shared_ = std::move(shared);
-  exchanging_ = true;
   co_await Pause(*this);
-  exchanging_ = false;
-  outbox_ = std::vector<std::byte>();
+  shared_.clear();
 }
 
-void Team::receive(int sender, std::span<const std::byte> message) {
-  for (int piece = sender; piece < pieces_.pieces(); piece += size_) {
-    for (const SharedRows& rows : shared_) {
-      const std::span<std::byte> target = rows[pieces_[piece]];
-      std::ranges::copy(message.first(target.size()), target.begin());
-      message = message.subspan(target.size());
-    }
+std::vector<std::span<std::uint8_t>> Team::writtenBy(int member) const {
+  std::vector<std::span<std::uint8_t>> parts;
+  for (int piece = member; piece < pieces_.pieces(); piece += size_) {
+    for (const SharedRows& rows : shared_) parts.push_back(rows[pieces_[piece]]);
   }
+  return parts;
 }
 
 void Team::resume() {

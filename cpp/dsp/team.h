@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
@@ -36,13 +36,14 @@ class SharedRows {
  public:
   template <class T>
   SharedRows(Array2<T>& array)  // NOLINT(google-explicit-constructor)
-      : bytes_(std::as_writable_bytes(array.all())), rowBytes_(array.columns() * sizeof(T)) {}
-  std::span<std::byte> operator[](Range rows) const {
+      : bytes_(reinterpret_cast<std::uint8_t*>(array.all().data()), array.all().size_bytes()),
+        rowBytes_(array.columns() * sizeof(T)) {}
+  std::span<std::uint8_t> operator[](Range rows) const {
     return bytes_.subspan(rows.first * rowBytes_, rows.size() * rowBytes_);
   }
 
  private:
-  std::span<std::byte> bytes_;
+  std::span<std::uint8_t> bytes_;
   std::size_t rowBytes_;
 };
 
@@ -68,10 +69,10 @@ class Team {
 
   void resume();
   [[nodiscard]] float progress() const { return progress_; }
-  /// While true, every other member needs `outbox()`, and this one needs theirs before it resumes.
-  [[nodiscard]] bool exchanging() const { return exchanging_; }
-  [[nodiscard]] std::span<const std::byte> outbox() const { return outbox_; }
-  void receive(int sender, std::span<const std::byte> message);
+  /// While true, each member's `writtenBy` must be copied to all the others before they resume.
+  [[nodiscard]] bool exchanging() const { return !shared_.empty(); }
+  /// The parts of this member's arrays that the loop gave to `member`.
+  [[nodiscard]] std::vector<std::span<std::uint8_t>> writtenBy(int member) const;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -83,10 +84,8 @@ class Team {
   Clock::time_point resumed_ = Clock::now();
   float progress_ = 0, goal_ = 0;
   int loopsToGoal_ = 0;
-  bool exchanging_ = false;
   Pieces pieces_{};
   std::vector<SharedRows> shared_;
-  std::vector<std::byte> outbox_;
 };
 
 /// Runs `job(team)` to its end on a team of one.

@@ -8,11 +8,12 @@ namespace unbraid {
 Task<Learned> learnCacgmm(const Problem& problem) {
   const int dimensions = std::min(problem.mix.rows(), std::clamp(problem.sources, 2, 3));
   Whitened white = whiten(stft(problem.mix, problem.framing), dimensions);
+  const Schedule schedule{.steps = problem.integer("iterations")};
   problem.team.expect(kLearningShare);
   Clusters clusters =
       co_await cluster(white.x, dimensions,
                        randomPosteriors(white.x.bins(), white.x.frames(), problem.sources, problem.seed()),
-                       {problem.integer("iterations")}, problem.team);
+                       schedule, problem.team);
   Report report;
   permute(align(problem, white.x, clusters.posteriors, report), clusters.shapes);
   co_return Learned{{.recovery = Recovery::kMask,

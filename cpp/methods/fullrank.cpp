@@ -67,11 +67,12 @@ Task<Learned> fit(const Problem& problem, const Foresight& foresight, Framing fr
   const int size = std::min(problem.mix.rows(), std::max(classes + 1, 4));
 
   Weights masks;
-  if (room && earlier != nullptr) masks = masksFromImages(*earlier, problem.mix.columns(), framing, mainBins);
+  if (room && earlier != nullptr)
+    masks = co_await masksFromImages(*earlier, problem.mix.columns(), framing, mainBins, team);
   Whitened white = whiten(stft(problem.mix, framing, bins));
   BinMatrices covariances;
   Report report;
-  int fullBins = mainBins;
+  const int live = liveBins(white, mainBins);
   if (room) {
     if (earlier == nullptr) {
       const Align byOption = [&](const Weights& posteriors) {
@@ -80,18 +81,16 @@ Task<Learned> fit(const Problem& problem, const Foresight& foresight, Framing fr
       masks = co_await masksFromScratch(white.x, mainBins, classes, problem.seed(), byOption, team);
       if (foresight.noise) putQuietestLast(white.x, masks);
     }
-    masks = co_await extendMasks(white.x, std::move(masks), team);
-    fullBins = masks.bins();
-    masks = co_await settleMasks(white.x, std::move(masks), binHertz, team);
+    masks = co_await extendMasks(white.x, std::move(masks), live, team);
+    masks = widened(co_await settleMasks(white.x, std::move(masks), binHertz, team), bins);
     if (foresight.noise) giveFloorToLast(white.x, masks);
     covariances = co_await covariancesFromMasks(white.x, masks, size, team);
   } else {
     covariances = covariancesAlong(foresight.paths, white, size, framing);
-    masks = co_await posteriorsOf(white.x, covariances, team);
+    masks = widened(co_await posteriorsOf(white.x, covariances, team, live), bins);
   }
   FullRankModel model = modelFromMasks(white.x, std::move(masks), std::move(covariances), problem.sources);
-  const Effort effort = problem.has("iterations") ? Effort{problem.integer("iterations"), room}
-                                                  : Effort{kSteps, room, fullBins};
+  const Effort effort{problem.has("iterations") ? problem.integer("iterations") : kSteps, room, live};
   co_await refine(white.x, model, effort, team);
 
   Filter filter{.recovery = Recovery::kWiener,
@@ -101,7 +100,8 @@ Task<Learned> fit(const Problem& problem, const Foresight& foresight, Framing fr
                 .analysis = std::move(white.analysis),
                 .synthesis = std::move(white.synthesis),
                 .covariances = model.covariances,
-                .parameters = {static_cast<float>(mainBins)}};
+                .parameters = {static_cast<float>(live)}};
+  if (pass == Pass::kSecond && !problem.wantsTracks) co_return Learned{std::move(filter)};
   SpectralImages spectra = wienerImages(std::move(white.x), std::move(model), filter.synthesis);
   for (int f = 0; pass != Pass::kOnly && f < bins; ++f) {
     const float first = firstShare(f * binHertz, problem.sampleRate);
@@ -119,7 +119,8 @@ Task<Learned> learnFullRankWith(const Problem& problem, const Foresight& foresig
   if (windows.size() == 1) co_return co_await fit(problem, foresight, windows[0], Pass::kOnly, nullptr);
   Learned first = co_await fit(problem, foresight, windows[0], Pass::kFirst, nullptr);
   Learned second = co_await fit(problem, foresight, windows[1], Pass::kSecond, &*first.images);
-  co_return Learned{std::move(second.filter), std::move(first.report), sumOf(*first.images, *second.images)};
+  if (second.images) first.images = sumOf(*first.images, *second.images);
+  co_return Learned{std::move(second.filter), std::move(first.report), std::move(first.images)};
 }
 
 Task<Learned> learnFullRank(const Problem& problem) { co_return co_await learnFullRankWith(problem, {}); }

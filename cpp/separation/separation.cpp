@@ -41,6 +41,7 @@ Task<Separation> learn(const Signals& mix, double sampleRate, const Request& req
 
   Problem problem{conditioned,     sampleRate, 0, framingFor(request, conditioned.columns(), sampleRate),
                   request.options, team};
+  problem.wantsTracks = output != Output::kNone;
   problem.sources = co_await sourcesFor(request.method, problem, findings);
   Learned learned = co_await request.method.learn(problem);
   auto& [filter, report, images] = learned;

@@ -24,11 +24,12 @@ Weights randomPosteriors(int bins, int frames, int classes, std::uint32_t seed) 
   return posteriors;
 }
 
-Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors, Schedule schedule,
+Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors, const Schedule& schedule,
                        Team& team) {
   const int classes = posteriors.layers();
   BinMatrices shapes(posteriors.bins(), classes, dimensions, dimensions);
   const auto fitBand = [&](Range band) {
+    if (schedule.start) schedule.start(band, posteriors);
     withSize<4>(dimensions, [&](auto m) {
       BinMixture mixture(m, x.groups(), classes, kLoading);
       std::vector<Lane> priors;
@@ -47,8 +48,9 @@ Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors,
   co_return Clusters{std::move(posteriors), std::move(shapes)};
 }
 
-Task<Weights> posteriorsOf(const Spectrogram& x, const BinMatrices& shapes, Team& team) {
-  Weights posteriors(shapes.bins(), x.frames(), shapes.count());
+Task<Weights> posteriorsOf(const Spectrogram& x, const BinMatrices& shapes, Team& team, int bins) {
+  if (bins == 0) bins = shapes.bins();
+  Weights posteriors(bins, x.frames(), shapes.count());
   const auto assignBand = [&](Range band) {
     withSize<4>(shapes.height(), [&](auto m) {
       BinMixture mixture(m, x.groups(), shapes.count(), kLoading);
@@ -59,7 +61,7 @@ Task<Weights> posteriorsOf(const Spectrogram& x, const BinMatrices& shapes, Team
       }
     });
   };
-  co_await team.forEach({shapes.bins(), kBandBins}, assignBand, posteriors);
+  co_await team.forEach({bins, kBandBins}, assignBand, posteriors);
   co_return posteriors;
 }
 

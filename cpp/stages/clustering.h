@@ -18,15 +18,17 @@ Weights randomPosteriors(int bins, int frames, int classes, std::uint32_t seed);
 
 struct Schedule {
   int steps;
-  bool guided = false;  // whether the starting posteriors are the prior of each point
+  /// If given, fills the starting posteriors of a band of bins.
+  std::function<void(Range band, Weights& posteriors)> start{};
+  bool guided = false;  // whether the starting posteriors are also the prior of each point
   int firstBin = 0;     // those below stay as they are, and get no shapes
 };
 
 /// Runs EM in each bin, from the posteriors, on the first `dimensions` components of `x`.
-Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors, Schedule schedule,
+Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors, const Schedule& schedule,
                        Team& team);
 
-/// Posteriors under known shapes.
-Task<Weights> posteriorsOf(const Spectrogram& x, const BinMatrices& shapes, Team& team);
+/// Posteriors under known shapes, in the lowest `bins` if given.
+Task<Weights> posteriorsOf(const Spectrogram& x, const BinMatrices& shapes, Team& team, int bins = 0);
 
 }  // namespace unbraid

@@ -133,7 +133,7 @@ struct Shape {
 
 /// The best of some unclaimed zones' own directions, polished.
 Path nextDirection(const Snapshot& snapshot, const std::vector<Zone>& zones, Shape shape, Random& random) {
-  constexpr int kGuesses = 24, kDrawsPerGuess = 6;
+  constexpr int kGuesses = 16, kDrawsPerGuess = 6;
   Path best;
   float bestSupport = -1;
   for (int guess = 0; guess < kGuesses; ++guess) {

@@ -3,6 +3,7 @@
 #include "dsp/bin_algebra.h"
 #include "stages/clustering.h"
 #include "stages/noise_floor.h"
+#include "stages/source_masks.h"
 
 namespace unbraid {
 namespace {
@@ -46,9 +47,9 @@ FullRankModel modelFromMasks(const Spectrogram& x, Weights masks, BinMatrices co
 }
 
 Task<SpectralImages> recoverByWiener(const Filter& filter, Spectrogram x, Team& team) {
-  Effort effort{.steps = 3, .adaptCovariances = false};
-  if (!filter.parameters.empty()) effort.mainBins = static_cast<int>(filter.parameters[0]);
-  Weights masks = co_await posteriorsOf(x, filter.covariances, team);
+  const int bins = filter.parameters.empty() ? x.bins() : static_cast<int>(filter.parameters[0]);
+  const Effort effort{.steps = 3, .adaptCovariances = false, .bins = bins};
+  Weights masks = widened(co_await posteriorsOf(x, filter.covariances, team, bins), x.bins());
   if (masks.layers() > filter.sources) giveFloorToLast(x, masks);
   FullRankModel model = modelFromMasks(x, std::move(masks), filter.covariances, filter.sources);
   co_await refine(x, model, effort, team);

@@ -2,8 +2,6 @@
 // 2010), with variances v kept smooth over neighbouring bins and frames.
 #pragma once
 
-#include <limits>
-
 #include "stages/filter.h"
 
 namespace unbraid {
@@ -25,8 +23,7 @@ FullRankModel modelFromMasks(const Spectrogram& x, Weights masks, BinMatrices co
 struct Effort {
   int steps;
   bool adaptCovariances;
-  /// The bins above hold little, and get a third of the steps.
-  int mainBins = std::numeric_limits<int>::max();
+  int bins;  // those above stay as they are
 };
 
 /// Raises the likelihood.
@@ -37,7 +34,7 @@ Task<> refine(const Spectrogram& x, FullRankModel& model, const Effort& effort, 
 SpectralImages wienerImages(Spectrogram x, FullRankModel model, const BinMatrices& synthesis);
 
 /// Estimates the variances of a new block `x` under the filter's covariances. The filter's one optional
-/// parameter is `Effort::mainBins`.
+/// parameter is `Effort::bins`.
 Task<SpectralImages> recoverByWiener(const Filter& filter, Spectrogram x, Team& team);
 
 }  // namespace unbraid

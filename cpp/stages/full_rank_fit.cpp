@@ -178,11 +178,10 @@ class BandFit {
 
 Task<> refine(const Spectrogram& x, FullRankModel& model, const Effort& effort, Team& team) {
   const auto work = [&](Range band) {
-    const int steps = band.first < effort.mainBins ? effort.steps : groupsOf(effort.steps, 3);
     withSize<6>(model.covariances.height(),
-                [&](auto m) { BandFit(m, x, band, model).run(steps, effort.adaptCovariances); });
+                [&](auto m) { BandFit(m, x, band, model).run(effort.steps, effort.adaptCovariances); });
   };
-  co_await team.forEach({x.bins(), kBandBins}, work, model.covariances, model.variances);
+  co_await team.forEach({effort.bins, kBandBins}, work, model.covariances, model.variances);
 }
 
 SpectralImages wienerImages(Spectrogram x, FullRankModel model, const BinMatrices& synthesis) {

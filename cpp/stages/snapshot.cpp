@@ -13,7 +13,8 @@ Snapshot snapshotOf(const Signals& mix, double sampleRate) {
   Spectrogram x = stft(mix, framing, top);
   Weights power = powerOf(x);
   Whitened white = whiten(x, 0, 1e-3F);
-  return {framing, {std::max(top / 20, 1), top}, std::move(x), std::move(power), std::move(white)};
+  return {sampleRate,   framing,          {std::max(top / 20, 1), top},
+          std::move(x), std::move(power), std::move(white)};
 }
 
 float quantile(std::vector<float> values, float share) {

@@ -7,6 +7,7 @@
 namespace unbraid {
 
 struct Snapshot {
+  double sampleRate;
   Framing framing;
   Range band;      // the bins where sources are clearest: about 200 Hz to 4 kHz
   Spectrogram x;   // up to the top of the band

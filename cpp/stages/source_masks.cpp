@@ -14,36 +14,40 @@ int dimensionsFor(const Spectrogram& x, int classes) {
   return std::min(x.layers(), std::clamp(classes, 2, 3));
 }
 
-void addScaled(std::span<const Lane> from, float weight, std::span<Lane> to) {
-  for (int i = 0; i < to.size(); ++i) to[i] += weight * from[i];
+void addScaled(std::span<const Lane> from, float weight, Lane* to) {
+  for (const Lane value : from) *to++ += weight * value;
 }
 
-/// Mostly the mean of the bins within `reach`, and a little of the mean of all.
-Weights neighbourhoodPriors(const Weights& masks, int bins, int reach) {
-  constexpr float kFromAll = 0.2F;
-  Weights priors(bins, masks.frames(), masks.layers());
-  std::vector<Lane> all(masks.columns(), splat(1e-4F)), top = all;
-  for (int f = 0; f < masks.bins(); ++f) {
-    addScaled(masks[f], kFromAll / masks.bins(), all);
-    if (f >= masks.bins() / 2) addScaled(masks[f], 1.F / groupsOf(masks.bins(), 2), top);
-  }
+std::vector<Lane> meanOf(const Weights& masks, Range band) {
+  std::vector<Lane> mean(masks.columns(), splat(1e-4F));
+  for (int f = band.first; f < band.last; ++f)
+    addScaled(masks[f], 1.F / static_cast<float>(band.size()), mean.data());
+  return mean;
+}
+
+/// Mostly the mean of the bins within `reach`, and a little of `overall`.
+void neighbourhoodPriors(const Weights& masks, const std::vector<Lane>& overall, int reach, Range band,
+                         Weights& priors) {
+  constexpr float kFromOverall = 0.2F;
   std::vector<Lane> near(masks.columns());
-  for (int f = 0, first = 0, last = 0; f < masks.bins(); ++f) {
-    while (last < std::min(f + reach + 1, masks.bins())) addScaled(masks[last++], 1, near);
-    while (first < f - reach) addScaled(masks[first++], -1, near);
-    std::ranges::copy(all, priors[f].begin());
-    addScaled(near, (1 - kFromAll) / static_cast<float>(last - first), priors[f]);
+  for (int f = band.first, first = std::max(f - reach, 0), last = first; f < band.last; ++f) {
+    while (last < std::min(f + reach + 1, masks.bins())) addScaled(masks[last++], 1, near.data());
+    while (first < f - reach) addScaled(masks[first++], -1, near.data());
+    const float weight = (1 - kFromOverall) / static_cast<float>(last - first);
+    std::ranges::transform(near, overall, priors.at(f),
+                           [&](Lane a, Lane b) { return weight * a + kFromOverall * b; });
   }
-  for (int f = masks.bins(); f < bins; ++f) std::ranges::copy(top, priors[f].begin());
-  return priors;
 }
 
-/// The bins up to the last band whose level changes over time; above it there is only noise. At least
-/// `least`.
-int liveBins(const Spectrogram& x, int least) {
+}  // namespace
+
+int liveBins(const Whitened& white, int least) {
+  const Spectrogram& x = white.x;
+  const float empty = 1e-6F * std::reduce(white.power.begin(), white.power.end());
   constexpr int kBins = 64;
   constexpr float kLeastVariation = 0.15F;  // variance of the level over its squared mean
   for (int top = x.bins(); top > least; top -= kBins) {
+    if (std::reduce(white.power.begin() + std::max(top - kBins, 0), white.power.end()) < empty) continue;
     Lane total = {}, squares = {};
     for (int g = 1; g + 1 < x.groups(); ++g) {  // the ends of a recording are clicks to the transform
       Lane level = {};
@@ -56,54 +60,69 @@ int liveBins(const Spectrogram& x, int least) {
   return least;
 }
 
-}  // namespace
-
 Task<Weights> masksFromScratch(const Spectrogram& x, int bins, int classes, std::uint32_t seed,
                                const Align& align, Team& team) {
-  constexpr int kSteps = 20;
+  const Schedule schedule{.steps = 20};
   Clusters clusters = co_await cluster(x, dimensionsFor(x, classes),
-                                       randomPosteriors(bins, x.frames(), classes, seed), {kSteps}, team);
+                                       randomPosteriors(bins, x.frames(), classes, seed), schedule, team);
   permute(align(clusters.posteriors), clusters.posteriors);
   co_return std::move(clusters.posteriors);
 }
 
-Weights masksFromImages(const Images& images, int length, Framing framing, int bins) {
-  const int sources = static_cast<int>(images.power.rows());
-  Signals estimates(sources, length);
-  for (int n = 0; n < sources; ++n) {
+Task<Weights> masksFromImages(const Images& images, int length, Framing framing, int bins, Team& team) {
+  const int classes = static_cast<int>(images.power.rows());
+  Weights masks(bins, framing.frames(length), classes);
+  Array2<Lane> powers(classes, bins * masks.groups());
+  const auto work = [&](Range one) {
     int best = 0;
-    images.power.row(n).maxCoeff(&best);
-    images.render(n, n + 1, best, estimates[n]);
+    images.power.row(one.first).maxCoeff(&best);
+    Signals estimate(1, length);
+    images.render(one.first, one.last, best, estimate[0]);
+    std::ranges::copy(powerOf(stft(estimate, framing, bins)).all(), powers[one.first].begin());
+  };
+  co_await team.forEach({classes}, work, powers);
+  Lane* mask = masks.at(0);
+  for (int i = 0; i < powers.columns(); ++i) {
+    for (int n = 0; n < classes; ++n) *mask++ = powers[n][i];
   }
-  const Spectrogram spectra = stft(estimates, framing, bins);
-  Weights masks(bins, spectra.frames(), spectra.layers());
-  std::ranges::transform(spectra.all(), masks.all().begin(), [](ComplexLane z) { return norm(z); });
   normalise(masks);
-  return masks;
-}
-
-Task<Weights> settleMasks(const Spectrogram& x, Weights masks, double binHertz, Team& team) {
-  constexpr int kRounds = 3, kSteps = 2;
-  constexpr double kReachHertz = 40;
-  const int reach = std::max(1, static_cast<int>(kReachHertz / binHertz)),
-            dimensions = dimensionsFor(x, masks.layers());
-  for (int round = 1; round <= kRounds; ++round) {
-    masks = neighbourhoodPriors(masks, round == kRounds ? x.bins() : masks.bins(), reach);
-    masks = (co_await cluster(x, dimensions, std::move(masks), {kSteps, true}, team)).posteriors;
-  }
   co_return masks;
 }
 
-Task<Weights> extendMasks(const Spectrogram& x, Weights masks, Team& team) {
-  constexpr int kSteps = 12;
-  const int known = masks.bins(), bins = liveBins(x, known), classes = masks.layers();
+Weights widened(Weights masks, int bins) {
+  if (bins == masks.bins()) return masks;
+  const std::vector<Lane> topOctave = meanOf(masks, {masks.bins() / 2, masks.bins()});
+  Weights wide(bins, masks.frames(), masks.layers());
+  std::ranges::copy(masks.all(), wide.all().begin());
+  for (int f = masks.bins(); f < bins; ++f) std::ranges::copy(topOctave, wide.at(f));
+  return wide;
+}
+
+Task<Weights> extendMasks(const Spectrogram& x, Weights masks, int bins, Team& team) {
+  const int known = masks.bins(), dimensions = dimensionsFor(x, masks.layers());
   if (bins == known) co_return masks;
-  Weights all = neighbourhoodPriors(masks, bins, 0);
-  std::ranges::copy(masks.all(), all.all().begin());
-  all = (co_await cluster(x, dimensionsFor(x, classes), std::move(all), {kSteps, false, known}, team))
-            .posteriors;
-  permute(alignUpwards(all, known), all);
-  co_return all;
+  const Schedule schedule{.steps = 12, .firstBin = known};
+  masks = (co_await cluster(x, dimensions, widened(std::move(masks), bins), schedule, team)).posteriors;
+  permute(alignUpwards(masks, known), masks);
+  co_return masks;
+}
+
+Task<Weights> settleMasks(const Spectrogram& x, Weights masks, double binHertz, Team& team) {
+  constexpr int kRounds = 3;
+  constexpr double kReachHertz = 40;
+  const int reach = std::max(1, static_cast<int>(kReachHertz / binHertz));
+  Weights spare(masks.bins(), masks.frames(), masks.layers());
+  for (int round = 0; round < kRounds; ++round) {
+    const std::vector<Lane> overall = meanOf(masks, {0, masks.bins()});
+    const auto start = [&](Range band, Weights& priors) {
+      neighbourhoodPriors(masks, overall, reach, band, priors);
+    };
+    const Schedule schedule{.steps = 2, .start = start, .guided = true};
+    Clusters clusters =
+        co_await cluster(x, dimensionsFor(x, masks.layers()), std::move(spare), schedule, team);
+    spare = std::exchange(masks, std::move(clusters.posteriors));
+  }
+  co_return masks;
 }
 
 void putQuietestLast(const Spectrogram& x, Weights& masks) {

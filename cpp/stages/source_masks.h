@@ -4,6 +4,7 @@
 #include "dsp/team.h"
 #include "stages/alignment.h"
 #include "stages/images.h"
+#include "stages/whitening.h"
 
 namespace unbraid {
 
@@ -15,13 +16,19 @@ Task<Weights> masksFromScratch(const Spectrogram& x, int bins, int classes, std:
                                const Align& align, Team& team);
 
 /// Each class's share of the power in the lowest `bins`, by an earlier estimate of `length` samples.
-Weights masksFromImages(const Images& images, int length, Framing framing, int bins);
+Task<Weights> masksFromImages(const Images& images, int length, Framing framing, int bins, Team& team);
 
-/// Adds the bins of `x` above the masks' own, as far up as they hold more than noise.
-Task<Weights> extendMasks(const Spectrogram& x, Weights masks, Team& team);
+/// The bins up to the last band whose level changes over time, and at least `least`. Above them is only
+/// noise.
+int liveBins(const Whitened& white, int least);
 
-/// Clusters again, a few times, with each point's prior taken from the bins around it. Bins above the masks'
-/// own get their prior from the top octave of those.
+/// Adds bins up to `bins`, each a copy of the mean of the top octave.
+Weights widened(Weights masks, int bins);
+
+/// Adds bins up to `bins` by clustering them.
+Task<Weights> extendMasks(const Spectrogram& x, Weights masks, int bins, Team& team);
+
+/// Clusters again, a few times, with each point's prior taken from the bins around it.
 Task<Weights> settleMasks(const Spectrogram& x, Weights masks, double binHertz, Team& team);
 
 /// Moves the class that holds the least power to the last layer.

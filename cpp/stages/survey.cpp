@@ -9,9 +9,12 @@ namespace unbraid {
 Task<Survey> surveyOf(const Snapshot& snapshot, int sources, std::uint32_t seed, Team& team) {
   constexpr float kSharpFit = 0.5F;     // free fields reach 0.6 and more; very dry rooms 0.4
   constexpr float kNoisyShare = 0.03F;  // 15 dB down
+  constexpr double kLowestAudioRate =
+      2000;  // slower signals come from electrodes and the like, which have no room
   Directions directions = findDirections(snapshot, sources, seed);
   const bool sharp = directions.fit > kSharpFit;
-  const bool gains = sharp ? !directions.delayed : showsNoPhase(snapshot);
+  const bool gains =
+      sharp ? !directions.delayed : snapshot.sampleRate < kLowestAudioRate || showsNoPhase(snapshot);
 
   Survey survey{Mixing::kRoom, {}, !sharp && noiseShare(snapshot) > kNoisyShare, {}};
   if (sharp) {

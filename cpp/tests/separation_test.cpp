@@ -74,8 +74,10 @@ TEST(Team, MembersEndWithEachOthersRows) {
     while (!teams[rank].exchanging()) teams[rank].resume();
   }
   for (int rank = 0; rank < 3; ++rank) {
-    for (const int sender : {(rank + 1) % 3, (rank + 2) % 3})
-      teams[rank].receive(sender, teams[sender].outbox());
+    for (const int sender : {(rank + 1) % 3, (rank + 2) % 3}) {
+      const auto from = teams[sender].writtenBy(sender), to = teams[rank].writtenBy(sender);
+      for (int part = 0; part < from.size(); ++part) std::ranges::copy(from[part], to[part].begin());
+    }
   }
   for (int rank = 0; rank < 3; ++rank) {
     teams[rank].resume();
