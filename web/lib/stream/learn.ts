@@ -1,5 +1,6 @@
 import { type Audio, type AudioReader, overlapOf, readerOf, samplesOf } from '../audio.js';
 import { runJob, threadCount } from '../engine/jobs.js';
+import { release } from '../engine/pool.js';
 import type { Findings } from '../findings.js';
 import { checkOptions, methods } from '../methods.js';
 import { drawExcerpt } from './excerpt.js';
@@ -13,6 +14,7 @@ const CLIP_SECONDS = 11;
 const CLIP_SAMPLES = CLIP_SECONDS * 16 * 48000;
 /** For methods that work on samples, and so hold no spectrogram. */
 const PLAIN_SAMPLES = 60 * 4 * 48000;
+const SPARING_FROM_EXCERPTS = 10;
 const BYTES_PER_SAMPLE = 100;
 /** The part of learning's progress that goes to choosing the excerpt. */
 const CHOOSING_SHARE = 0.15;
@@ -69,5 +71,14 @@ export async function learn(input: Audio | AudioReader, settings: LearnOptions =
   threadCount(threads, 0);
   await checkOptions(mix, options);
   const excerpt = await drawExcerpt(mix, excerptLength(mix), progressWithin(settings, 0, CHOOSING_SHARE));
-  return (await learnWhole(excerpt, progressWithin(settings, CHOOSING_SHARE, 1), 'none')).model;
+  // Every thread holds a copy of the excerpt's spectra, and a worker's memory never shrinks. Where learning is a small
+  // part of the job, it runs on one thread, and its worker is let go.
+  const sparing = mix.length > SPARING_FROM_EXCERPTS * excerptLength(mix);
+  const learning = {
+    ...progressWithin(settings, CHOOSING_SHARE, 1),
+    threads: threads ?? (sparing ? 1 : undefined),
+  };
+  const { model } = await learnWhole(excerpt, learning, 'none');
+  if (sparing) release();
+  return model;
 }

@@ -1,5 +1,4 @@
 import { type Audio, type AudioReader, readerOf, samplesOf } from '../audio.js';
-import { release } from '../engine/pool.js';
 import type { Findings } from '../findings.js';
 import { applyInBlocks, type Block } from './blocks.js';
 import { excerptLength, isShort, learn, learnWhole } from './learn.js';
@@ -46,7 +45,5 @@ export async function separateStream(
   }
   const share = 1 / (1 + APPLYING_COST * Math.max(1, mix.length / excerptLength(mix)));
   const model = await learn(mix, progressWithin(learning, 0, share));
-  // A worker's memory never shrinks, and applying needs far less of it than learning did.
-  if (mix.length > 4 * excerptLength(mix)) release();
   return streamOf(model, applyInBlocks(mix, model, output, progressWithin(learning, share, 1)));
 }
