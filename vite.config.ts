@@ -53,6 +53,7 @@ export default defineConfig({
   build: {
     outDir: SITE,
     emptyOutDir: true,
+    modulePreload: { polyfill: false },
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,
     license: { fileName: 'licences.txt' },

@@ -2,10 +2,10 @@
 // npm run bench:page -- [--only size,clip,memory,threads,long] [--podcast FILE] [--long FILE]
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
-import { chromium, type Page } from 'playwright-core';
+import { chromium, type Page, type Request } from 'playwright-core';
 import { openAudio, writeWav } from 'unbraid';
 // @ts-expect-error Plain JavaScript, shared with the tests.
 import { chromiumPath, serve } from '../wasm_tests/support/browser.js';
@@ -20,6 +20,7 @@ const server = await serve('dist', { base: '/' });
 // A real profile, because a private one keeps its "disk" in memory.
 const context = await chromium.launchPersistentContext(join(folder, 'profile'), {
   executablePath: chromiumPath(),
+  serviceWorkers: 'block',
 });
 const system = await context.browser()?.newBrowserCDPSession();
 context.setDefaultTimeout(0);
@@ -119,11 +120,18 @@ const parts: Record<string, () => Promise<unknown>> = {
     const paths = files
       .map(({ parentPath, name }) => join(parentPath, name))
       .filter((path) => !path.includes('voices'));
-    report(
-      'Site without the voices, gzipped',
-      paths.reduce((total, path) => total + gzipSync(readFileSync(path)).length, 0) / 1000,
-      'kB',
+    const kilobytes = (list: string[]) =>
+      list.reduce((total, path) => total + gzipSync(readFileSync(path)).length, 0) / 1000;
+    report('Site without the voices, gzipped', kilobytes(paths), 'kB');
+    const asked: string[] = [];
+    const note = (request: Request) => asked.push(request.url());
+    context.on('request', note);
+    await inTab('site/', (page) => separateInPage(page, clip));
+    context.off('request', note);
+    const used = paths.filter(
+      (path) => /index\.html$/.test(path) || asked.some((url) => url.endsWith(basename(path))),
     );
+    report('Of that, what separating a WAV file loads', kilobytes(used), 'kB');
   },
 
   async clip() {

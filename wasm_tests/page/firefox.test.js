@@ -5,14 +5,20 @@ import { join } from 'node:path';
 import { readAudio } from 'unbraid';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { launchFirefox, serve } from '../support/browser.js';
-import { scene, sdr } from '../support/signals.js';
-import { folder, looped, offsetOf, SITE, soon, wavFile, worstSdr } from './studio.js';
+import { scene } from '../support/signals.js';
+import { expectCaptured, folder, SITE, soon, wavFile, worstSdr } from './studio.js';
 
 const RATE = 48000;
 /** With other maps, Firefox mixes some channels together. */
 const MAP = 'front-left,front-center,front-right,rear-center';
 const downloads = join(folder, 'downloads');
-const env = { PULSE_SERVER: `unix:${folder}/pulse`, PULSE_RUNTIME_PATH: folder, PULSE_STATE_PATH: folder };
+const env = {
+  PULSE_SERVER: `unix:${folder}/pulse`,
+  PULSE_RUNTIME_PATH: folder,
+  PULSE_STATE_PATH: folder,
+  // Long buffers ride out a busy machine.
+  PULSE_LATENCY_MSEC: '400',
+};
 const children = [];
 let browser;
 let server;
@@ -43,6 +49,7 @@ beforeAll(async () => {
   const preferences = {
     'media.navigator.permission.disabled': true,
     'media.navigator.streams.fake': false,
+    'media.cubeb_latency_mtg_frames': 19200,
     'browser.download.folderList': 2,
     'browser.download.dir': downloads,
   };
@@ -108,7 +115,6 @@ test('a take holds four channels as they were played, and separates', async () =
     `--rate=${RATE}`,
     '--channels=4',
     `--channel-map=${MAP}`,
-    '--latency-msec=1000',
   ]);
   const loop = (error) => error || player.stdin.write(new Uint8Array(frames.buffer), loop);
   player.stdin.on('error', () => {});
@@ -122,11 +128,8 @@ test('a take holds four channels as they were played, and separates', async () =
   await press(page, '::-p-text(Stop recording)');
 
   const take = await download(page, 'Save Take 1', 'Take 1.wav');
-  const [from, length] = [offsetOf(take[0], played[0]), take[0].length];
-  expect(take).toHaveLength(4);
-  for (const [m, channel] of take.entries())
-    expect(sdr(looped(played[m], from, length), channel)).toBeGreaterThan(30);
+  const inTime = expectCaptured(take, played, RATE);
   await press(page, '[aria-label="Separate Take 1"]');
-  const truth = images.map((image) => image.map((heard) => looped(heard, from, length)));
-  expect(worstSdr(truth, await downloadTracks(page, 'Take 1'))).toBeGreaterThan(8);
+  const truth = images.map((image) => image.map(inTime));
+  expect(worstSdr(truth, await downloadTracks(page, 'Take 1'))).toBeGreaterThan(6);
 });

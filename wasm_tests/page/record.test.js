@@ -6,6 +6,7 @@ import {
   download,
   downloadAudio,
   expectAccessible,
+  expectCaptured,
   looped,
   offsetOf,
   soon,
@@ -54,15 +55,14 @@ describe('with a stereo microphone', () => {
     await button(page, 'Stop recording').click();
 
     const { channels } = await downloadAudio(page, 'Save Take 1');
-    const [start, length] = [offsetOf(channels[0], played[0]), channels[0].length];
-    for (const m of [0, 1]) expect(sdr(looped(played[m], start, length), channels[m])).toBeGreaterThan(30);
+    const inTime = expectCaptured(channels, played, 44100);
     await button(page, 'Separate Take 1').click();
     await tracksDrawn(page);
     const tracks = [
       await downloadAudio(page, 'Download source 1'),
       await downloadAudio(page, 'Download source 2'),
     ];
-    const truth = images.map((image) => image.map((heard) => looped(heard, start, length)));
+    const truth = images.map((image) => image.map(inTime));
     expect(
       worstSdr(
         truth,

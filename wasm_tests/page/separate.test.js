@@ -127,4 +127,8 @@ test('bad files are refused with their cause, and a run can be cancelled', async
   await page.getByText('Not separated').waitFor();
   await choose(page, stereo);
   await tracksDrawn(page);
+  // A bad file leaves the open recording as it was.
+  await choose(page, join(folder, 'notes.txt'));
+  await button(page, 'Dismiss').click();
+  expect((await downloadAudio(page, 'Download mixture')).channels).toEqual(mix.channels);
 });

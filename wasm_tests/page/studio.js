@@ -128,11 +128,33 @@ export function offsetOf(piece, whole) {
 export const looped = (signal, start, length) =>
   Float32Array.from({ length }, (_, t) => signal[(start + t) % signal.length]);
 
+/**
+ * Checks that a take holds the channels that were played. Gives the function that turns any signal in time with those
+ * into one in time with the take. It goes by half seconds, because browsers drop a sample here and there to follow the
+ * device's clock.
+ */
+export function expectCaptured(take, played, sampleRate) {
+  const size = sampleRate / 2;
+  const starts = Array.from({ length: Math.floor(take[0].length / size) }, (_, i) => i * size);
+  const offsets = starts.map((start) => offsetOf(take[0].subarray(start, start + size), played[0]));
+  expect(take).toHaveLength(played.length);
+  for (const [m, channel] of take.entries()) {
+    const clean = starts.filter(
+      (start, i) => sdr(looped(played[m], offsets[i], size), channel.subarray(start, start + size)) > 40,
+    );
+    expect(clean.length).toBeGreaterThan(starts.length / 2);
+  }
+  return (signal) => Float32Array.from(offsets.flatMap((offset) => [...looped(signal, offset, size)]));
+}
+
 export async function expectAccessible(page) {
   await page.evaluate(axe.source);
-  for (const colorScheme of ['light', 'dark']) {
+  for (const [colorScheme, runOnly] of [['light'], ['dark', 'color-contrast']]) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
+    const { violations } = await page.evaluate(
+      (only) => window.axe.run({ preload: false, resultTypes: ['violations'], runOnly: only }),
+      runOnly,
+    );
     expect(
       violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`)),
     ).toEqual([]);

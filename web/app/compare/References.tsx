@@ -11,11 +11,11 @@ export function References({ project }: { project: Project }) {
   const references = project.references.value;
   const over = useSignal(false);
   const take = (files: File[]) =>
-    project.scoring.run(async ({ signal, step }) => {
+    project.scoring.run(async ({ step }) => {
       step('Opening the references');
       const opened = inNaturalOrder(files).map(async (file) => ({
         name: stem(file.name),
-        reader: await openAudio(file, { signal }),
+        reader: await openAudio(file),
       }));
       project.setReferences(await Promise.all(opened));
     });

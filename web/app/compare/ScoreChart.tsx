@@ -1,8 +1,9 @@
-import { scaleLinear } from 'd3-scale';
+import { ticks } from 'd3-array';
 import type { Run } from '../project/run.js';
 import { signed } from '../ui/format.js';
 import { useWidth } from '../ui/hooks.js';
 import { Legend } from '../ui/Plot.js';
+import { scaleOf } from '../ui/scale.js';
 import { MEASURES, meanScore } from './scores.js';
 
 const [BAR, GROUP, LABELS, AXIS] = [9, 44, 112, 22];
@@ -12,16 +13,14 @@ const MEANINGS = { sdr: 'SDR: overall', sir: 'SIR: other voices gone', sar: 'SAR
 export function ScoreChart({ runs }: { runs: Run[] }) {
   const [element, width] = useWidth<HTMLElement>();
   const scores = runs.map((run) => MEASURES.map((measure) => meanScore(run, measure) ?? 0));
-  const x = scaleLinear(
-    [Math.min(0, ...scores.flat()), Math.max(1, ...scores.flat())],
-    [LABELS, Math.max(LABELS, width.value - 22)],
-  ).nice(4);
+  const [low, high] = [Math.min(0, ...scores.flat()), Math.max(1, ...scores.flat())];
+  const x = scaleOf([low, high], [LABELS, Math.max(LABELS, width.value - 22)]);
   const height = runs.length * GROUP;
   return (
     <figure ref={element} class="plot" hidden={runs.length === 0}>
       <Legend entries={MEASURES.map((measure) => [MEANINGS[measure], `var(--${measure})`])} />
       <svg height={height + AXIS} role="img" aria-label="Chart of the scores in the table">
-        {x.ticks(4).map((tick) => (
+        {ticks(low, high, 4).map((tick) => (
           <g key={tick}>
             <path class="grid" d={`M${x(tick)} 0V${height}`} />
             <text x={x(tick)} y={height + 16} text-anchor="middle">

@@ -1,10 +1,13 @@
 import { signal } from '@preact/signals';
-import { type Findings, type JobControl, type MethodOptions, separateStream } from 'unbraid';
+import { type Findings, type JobControl, type MethodOptions, release, separateStream } from 'unbraid';
 import type { Scores } from '../compare/scores.js';
 import type { Sound } from '../storage/sound.js';
 import { Tape } from '../storage/tape.js';
 import { NEUTRAL, sourceColour } from '../ui/colours.js';
 import { Track } from './track.js';
+
+/** About two minutes at 48 kHz. */
+const LONG_SAMPLES = 6e6;
 
 /** One separation of a recording. */
 export class Run {
@@ -44,12 +47,16 @@ export class Run {
 
 async function recordBlocks(sound: Sound, options: MethodOptions & JobControl, tapes: Tape[]) {
   const { blocks, hasResidual, ...findings } = await separateStream(sound, options);
-  tapes.push(...findings.microphones.map(() => new Tape(sound.sampleRate, 1)));
-  if (hasResidual) tapes.push(new Tape(sound.sampleRate, sound.channelCount));
+  const long = sound.length > LONG_SAMPLES;
+  // A worker's memory never shrinks, so it is given back after each of the two large steps.
+  if (long) release();
+  tapes.push(...findings.microphones.map(() => new Tape(sound.sampleRate, 1, long)));
+  if (hasResidual) tapes.push(new Tape(sound.sampleRate, sound.channelCount, long));
   for await (const { sources, residual } of blocks) {
     for (const [i, audio] of (residual ? [...sources, residual] : sources).entries())
       await tapes[i].append(audio.channels);
   }
+  if (long) release();
   options.signal?.throwIfAborted();
   return findings;
 }

@@ -21,6 +21,8 @@ export class Tape implements Sound {
   constructor(
     readonly sampleRate: number,
     readonly channelCount: number,
+    /** Whether it is known to outgrow memory, and so should take none. */
+    private readonly long = false,
   ) {
     this.envelopes = Array.from({ length: channelCount }, () => new Envelope());
   }
@@ -32,7 +34,7 @@ export class Tape implements Sound {
     this.pages.push(page);
     this.length = page.end;
     bytesInMemory += bytesOf(channels);
-    if (bytesInMemory <= MEMORY_BYTES) return;
+    if (!this.long && bytesInMemory <= MEMORY_BYTES) return;
 
     const stored = await writeScratch(async (stream) => {
       for (const channel of channels) await stream.write(channel as Float32Array<ArrayBuffer>);

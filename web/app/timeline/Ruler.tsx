@@ -1,18 +1,19 @@
 import { useComputed } from '@preact/signals';
-import { scaleLinear, scaleUtc } from 'd3-scale';
+import { range, ticks as roundTicks } from 'd3-array';
 import type { Project } from '../project/project.js';
 import { clock } from '../ui/format.js';
 import { useWidth } from '../ui/hooks.js';
 import { onKey, onPointer } from './gestures.js';
 
 const TICK_PIXELS = 90;
+const CLOCK_STEPS = [5, 10, 15, 30, 60, 120, 300, 600, 900, 1800];
 
-/** In seconds: round decimals over a short span, and round times of day over a long one. */
+/** In seconds: round decimals over a short span, and round minutes or hours over a long one. */
 function ticksBetween(first: number, last: number, count: number): number[] {
-  if ((last - first) / count < 5) return scaleLinear([first, last], [0, 1]).ticks(count);
-  return scaleUtc([1000 * first, 1000 * last], [0, 1])
-    .ticks(count)
-    .map((date) => date.getTime() / 1000);
+  const wanted = (last - first) / count;
+  if (wanted < 3) return roundTicks(first, last, count);
+  const step = CLOCK_STEPS.find((seconds) => seconds >= wanted) ?? 3600 * Math.ceil(wanted / 3600);
+  return range(Math.ceil(first / step) * step, last, step);
 }
 
 /** The time axis, which is also the playhead's handle for the keyboard. */

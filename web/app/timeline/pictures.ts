@@ -2,7 +2,7 @@
 import { type Spectrogram, spectrogram } from 'unbraid';
 import type { Track } from '../project/track.js';
 import { load, type Sound, type Stretch } from '../storage/sound.js';
-import { clamp } from '../ui/format.js';
+import { clamp, indices } from '../ui/format.js';
 
 export interface Picture extends Stretch, Spectrogram {
   /** The highest of `values`. */
@@ -15,6 +15,7 @@ const [COLUMNS, ROWS] = [1400, 160];
 const WHOLE_SAMPLES = 3e6;
 /** A longer stretch is drawn from this many excerpts, one to a column. */
 const EXCERPTS = 700;
+const READS_AT_ONCE = 20;
 
 export const topFrequency = (sampleRate: number) => Math.min(sampleRate / 2, 24_000);
 const windowOf = (sampleRate: number) => clamp(2 ** Math.round(Math.log2(0.04 * sampleRate)), 64, 8192);
@@ -40,11 +41,14 @@ async function excerptsOf(sound: Sound, channel: number, { start, end }: Stretch
   // Abrupt joins would draw as clicks.
   const taper = Float32Array.from({ length: size }, (_, t) => Math.sin((Math.PI * t) / size));
   const joined = new Float32Array(EXCERPTS * size);
-  for (let i = 0; i < EXCERPTS; i++) {
-    signal.throwIfAborted();
+  const take = async (i: number) => {
     const from = start + Math.floor((i * (end - start - size)) / (EXCERPTS - 1));
     const excerpt = (await sound.read(from, from + size))[channel];
     for (let t = 0; t < size; t++) joined[i * size + t] = taper[t] * excerpt[t];
+  };
+  for (let first = 0; first < EXCERPTS; first += READS_AT_ONCE) {
+    signal.throwIfAborted();
+    await Promise.all(indices(READS_AT_ONCE).map((i) => take(first + i)));
   }
   return joined;
 }

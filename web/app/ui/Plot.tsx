@@ -1,15 +1,13 @@
-import { type ScaleLinear, scaleLinear } from 'd3-scale';
+import { ticks as roundTicks } from 'd3-array';
 import type { ComponentChildren } from 'preact';
 import { useId } from 'preact/hooks';
 import { useWidth } from './hooks.js';
-
-export type Scale = ScaleLinear<number, number>;
+import { type Scale, scaleOf } from './scale.js';
 
 export interface Axis {
   label: string;
   range: number[];
   ticks?: number[];
-  format?(tick: number): string;
 }
 
 interface Props {
@@ -38,11 +36,8 @@ export function Legend({ entries }: { entries: [label: string, colour: string][]
   );
 }
 
-function ticksOf({ ticks, format }: Axis, scale: Scale, count: number): [number, string][] {
-  return (ticks ?? scale.ticks(count)).map((tick) => [
-    scale(tick),
-    (format ?? scale.tickFormat(count))(tick),
-  ]);
+function ticksOf({ ticks, range: [low, high] }: Axis, scale: Scale, count: number): [number, string][] {
+  return (ticks ?? roundTicks(low, high, count)).map((tick) => [scale(tick), String(tick).replace('-', '−')]);
 }
 
 /** A titled pair of axes, as wide as its place. */
@@ -55,8 +50,8 @@ export function Plot({ title, caption, x, y, legend, image, children }: Props) {
     MARGIN.top,
     HEIGHT - MARGIN.bottom,
   ];
-  const across = scaleLinear(x.range, [left, right]);
-  const up = scaleLinear(y.range, [bottom, top]);
+  const across = scaleOf(x.range, [left, right]);
+  const up = scaleOf(y.range, [bottom, top]);
   const area = { x: left, y: top, width: right - left, height: bottom - top };
   return (
     <figure class="plot">

@@ -53,7 +53,10 @@ export class Task {
     } catch (error) {
       if (!signal.aborted) this.failure.value = { error, retry: () => this.run(work) };
     }
-    if (!signal.aborted) this.progress.value = undefined;
+    if (signal.aborted) return;
+    // What the work made may still hold the signal.
+    this.running = undefined;
+    this.progress.value = undefined;
   }
 
   cancel(): void {

@@ -1,8 +1,9 @@
 // One figure for each table that a method can report.
 import type { Findings } from 'unbraid';
 import { MAGMA, NEUTRAL, paint, rgbOf, sourceColour } from '../ui/colours.js';
-import { indices, signed } from '../ui/format.js';
-import { Line, Plot, type Scale } from '../ui/Plot.js';
+import { indices } from '../ui/format.js';
+import { Line, Plot } from '../ui/Plot.js';
+import type { Scale } from '../ui/scale.js';
 
 export interface Subject {
   findings: Findings;
@@ -133,7 +134,6 @@ export function Alignment({ findings: { learned, windowSize }, sampleRate, legen
         label: 'Part',
         range: [0.5, components + 0.5],
         ticks: indices(components).map((i) => i + 1),
-        format: String,
       }}
       legend={legend}
       image={image}
@@ -154,12 +154,10 @@ export function Convergence({ findings: { learned, converged } }: Subject) {
         label: 'Iteration',
         range: [1, steps],
         ticks: steps < 8 ? indices(steps).map((i) => i + 1) : undefined,
-        format: String,
       }}
       y={{
         label: 'Cost',
         range: rangeOf(values, [curves[0][0]]),
-        format: (tick) => signed(tick, 6).replace(/\.?0+$/, ''),
       }}
     >
       {(x, y) =>
