@@ -9,7 +9,10 @@ export interface Learned {
   mixingMatrix?: number[][];
   /** [channel][source]: samples after the first channel. */
   delays?: number[][];
-  /** [point][x, y, source]: a sample of the features that were clustered, or of the first two channels. */
+  /**
+   * [point][x, y, source from 0]: a sample of the first two channels or, where there are `delays`, of the second
+   * channel's delay and symmetric attenuation.
+   */
   points?: number[][];
   /** [source][x, y], in the plane of `points` or `histogram`. */
   centres?: number[][];
