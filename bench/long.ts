@@ -120,11 +120,20 @@ for (const minutes of options.minutes.map(Number)) {
       ...(options.threads ? ['--threads', options.threads] : []),
     ];
     const started = performance.now();
-    const output = execFileSync(
+    const command = [
       process.execPath,
-      ['--import', PEAK, inProject('dist/cli/unbraid.js'), 'separate', input, ...flags],
-      { encoding: 'utf8', stdio: 'pipe' },
-    );
+      '--import',
+      PEAK,
+      inProject('dist/cli/unbraid.js'),
+      'separate',
+      input,
+      ...flags,
+    ];
+    // A direct child would count this process's memory in its peak.
+    const output = execFileSync('sh', ['-c', '"$@" && true', 'sh', ...command], {
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
     const seconds = (performance.now() - started) / 1000;
     const megabytes = (Number(output.trim().split('\n').at(-1)) * 1024) / 1e6;
     const cells = [
