@@ -10,7 +10,7 @@ constexpr float kSilence = 1e-16F;  // a power
 constexpr float kAboveSteady = 2;   // times the least recent power
 constexpr float kBelowPeak = 1e-3F;
 constexpr int kStride = 2;  // frames overlap by three quarters, so every other one tells nearly as much
-constexpr float kPeakDecay = 0.977F;  // 3 dB per second of sound
+constexpr float kPeakDecay = 0.955F;  // 6 dB per second of sound
 
 }  // namespace
 
@@ -34,11 +34,13 @@ std::optional<int> FrameMemory::admit(float power, int source) {
     slots_.push_back({source, frame_});
     return size() - 1;
   }
-  const auto oldestOfFullest = std::ranges::min_element(
-      slots_, {}, [&](Slot slot) { return std::pair(-counts_[slot.source], slot.frame); });
-  --counts_[oldestOfFullest->source];
-  *oldestOfFullest = {source, frame_};
-  return oldestOfFullest - slots_.begin();
+  // Now and then the oldest of all goes, or frames that no source claims any more would stay for ever.
+  const bool anySource = frame_ % (3 * kStride) == 0;
+  const auto leaving = std::ranges::min_element(
+      slots_, {}, [&](Slot slot) { return std::pair(anySource ? 0 : -counts_[slot.source], slot.frame); });
+  --counts_[leaving->source];
+  *leaving = {source, frame_};
+  return leaving - slots_.begin();
 }
 
 }  // namespace unbraid

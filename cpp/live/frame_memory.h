@@ -8,7 +8,7 @@
 namespace unbraid {
 
 /// A source's frames give way to its newer ones, so a talker who moves is relearned, and one who listens is
-/// not forgotten. Silence and steady noise replace nothing.
+/// slow to be forgotten. Silence and steady noise replace nothing.
 class FrameMemory {
  public:
   FrameMemory(int capacity, int sources);

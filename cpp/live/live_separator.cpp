@@ -11,11 +11,11 @@ constexpr double kWindowSeconds = 0.128;
 constexpr float kLargestSample = 1e6F;
 constexpr int kFramesPerChannel = 48;
 constexpr int kFirstFrames = 16;      // fewer would be fitted, not learned from
-constexpr float kVotingHertz = 3000;  // higher bins follow, so they cannot settle on another order of sources
+constexpr float kVotingHertz = 2200;  // higher bins follow, so they cannot settle on another order of sources
 constexpr float kFloor = 1e-3F;       // of a variance, so that no one frame decides
 constexpr float kFloorOfAll = 0.01F;  // the same, as a share of all sources' variances in the frame
 constexpr float kNoiseShare = 1e-6F;
-constexpr int kUpperStride = 4;      // bins above the voters learn in one sweep of so many
+constexpr int kUpperStride = 2;      // bins above the voters learn in one sweep of so many
 constexpr float kSmoothing = 0.02F;  // per remembered frame
 constexpr float kClearlyBetter = 2;  // in power: a source's microphone changes for no less
 

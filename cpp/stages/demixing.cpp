@@ -96,6 +96,19 @@ void storeOuters(S m, const ComplexLane* y, const Lane* noise, int groups, Lane*
   }
 }
 
+/// With two sources in two channels, the sums fit the registers, and no outer product is stored.
+void weighPair(const ComplexLane* y, const Lane* noise, const Lane* weights, int groups, Lane* totals) {
+  const Size<2> m;
+  auto first = Hermitian<Size<2>>::zero(m), second = first;
+  for (; groups > 0; --groups, y += m, weights += m) {
+    auto outer = Hermitian<Size<2>>::outer(m, y);
+    outer.diagonal(0) += noise[0], outer.diagonal(1) += noise[1];
+    first.addScaled(weights[0], outer);
+    second.addScaled(weights[1], outer);
+  }
+  for (int k = 0; k < m * m; ++k) totals[k] = first.packed[k], totals[m * m + k] = second.packed[k];
+}
+
 }  // namespace
 
 Start startFor(int sources, int microphones) {
@@ -134,7 +147,12 @@ void Demixing::weighCovariances(S m, int bin, const Lane* weights, Lane* totals)
   const int size = m * m, groups = outputs().groups(), tile = kTileLanes / size;
   std::array<Lane, S::kCapacity> floors;
   for (int i = 0; i < m; ++i) floors[i] = splat(noise(bin, i));
-  for (int first = 0; first < groups; first += tile) {
+  int first = 0;
+  if (m == 2 && sources_ == 2) {
+    first = groups - 1;  // the last has padding
+    weighPair(outputs().at(bin), floors.data(), weights, first, totals);
+  }
+  for (; first < groups; first += tile) {
     const int count = std::min(tile, groups - first);
     storeOuters(m, outputs().at(bin, first), floors.data(), count, outers_.data());
     for (int i = 0; i < m; ++i) outers_[(count - 1) * size + i * m + i] *= presence_[first + count - 1];
