@@ -11,7 +11,7 @@ template <class T>
 class Array2 {
  public:
   Array2() = default;
-  Array2(int rows, int columns, T value = {})
+  Array2(int rows, int columns, T value = T())
       : rows_(rows), columns_(columns), values_(static_cast<std::size_t>(rows) * columns, value) {}
 
   [[nodiscard]] int rows() const { return rows_; }

@@ -28,7 +28,7 @@ template <class T>
 class TimeFrequency : public Array2<T> {
  public:
   TimeFrequency() = default;
-  TimeFrequency(int bins, int frames, int layers, T value = {})
+  TimeFrequency(int bins, int frames, int layers, T value = T())
       : Array2<T>(bins, groupsOf(frames) * layers, value), frames_(frames), layers_(layers) {}
 
   [[nodiscard]] int bins() const { return this->rows(); }

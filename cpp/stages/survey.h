@@ -10,8 +10,8 @@ enum class Mixing : std::uint8_t { kGains, kDelays, kRoom };
 
 struct Survey {
   Mixing mixing;
-  std::vector<Path> paths;     // best supported first; none where sources have no sharp directions
-  bool noisy;                  // steady broadband noise is a good part of the sound
+  std::vector<Path> paths;  // best supported first; none where sources have no sharp directions
+  bool noisy;               // steady broadband noise is a good part of the sound
   Count count;
 };
 
