@@ -29,7 +29,7 @@ test('methods run side by side, are scored against dropped references, and expor
   expect(await page.locator('.methods strong').allTextContents()).toEqual(methods.map(({ id }) => id));
 
   await page.getByLabel('Number of sources').fill('3');
-  await page.getByText('Needs a microphone for each source, and there are 2 for 3').first().waitFor();
+  await page.getByText('Needs 3 microphones for 3 sources').first().waitFor();
   expect(await page.getByRole('checkbox', { name: 'fastica', exact: true }).isDisabled()).toBe(true);
   await page.getByLabel('Number of sources').fill('2');
   for (const name of ['auxiva', 'fastica', 'complex-fastica', 'bauss', 'duet'])

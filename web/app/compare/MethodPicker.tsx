@@ -118,10 +118,10 @@ export function MethodPicker({ project, onRun }: { project: Project; onRun(): vo
     return found;
   };
   const faults = useAsync(check, [sources, chosen.value, settings.value], TYPING_MS).value;
-  const microphones = project.channels.length;
+
   const refusalOf = ({ id, needsMicrophonePerSource }: MethodInfo) =>
-    needsMicrophonePerSource && sources > microphones
-      ? `Needs a microphone for each source, and there are ${microphones} for ${sources}.`
+    needsMicrophonePerSource && sources > project.channels.length
+      ? `Needs ${sources} microphones for ${sources} sources.`
       : faults?.[id];
 
   const runnable = methods.filter((method) => chosen.value.includes(method.id) && !refusalOf(method));

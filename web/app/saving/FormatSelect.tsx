@@ -10,9 +10,9 @@ export function FormatSelect() {
         bitDepth.value = Number(currentTarget.value) as BitDepth;
       }}
     >
-      <option value={32}>WAV, 32-bit float</option>
-      <option value={24}>WAV, 24-bit</option>
-      <option value={16}>WAV, 16-bit</option>
+      <option value={32}>32-bit float WAV</option>
+      <option value={24}>24-bit WAV</option>
+      <option value={16}>16-bit WAV</option>
     </select>
   );
 }

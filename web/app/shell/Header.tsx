@@ -6,13 +6,17 @@ import type { Screen } from './route.js';
 
 /** Unset, the system's choice holds. */
 const theme = signal<'light' | 'dark'>();
-const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
+const darkQuery = matchMedia('(prefers-color-scheme: dark)');
+const systemIsDark = signal(darkQuery.matches);
+darkQuery.onchange = ({ matches }) => {
+  systemIsDark.value = matches;
+};
 effect(() => {
   if (theme.value) document.documentElement.dataset.theme = theme.value;
 });
 
 export function Header({ current }: { current: Screen }) {
-  const dark = theme.value ? theme.value === 'dark' : systemIsDark.matches;
+  const dark = theme.value ? theme.value === 'dark' : systemIsDark.value;
   const links = [
     [project.value ? 'studio' : 'home', 'Separate', AudioLines],
     ['record', 'Record', Mic],

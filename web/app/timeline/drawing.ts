@@ -33,6 +33,8 @@ export async function layerOf(
     ...[track, ...(tints ?? [])].map((each) => pictureOf(each, stretch)),
   ]);
   const floor = Math.max(own.top, mixed.top - FAINT_DB, -90) - RANGE_DB;
+  // One picture to a task keeps the page responsive when many are ready at once.
+  await new Promise((resume) => setTimeout(resume));
   const palettes = tints?.map(({ colour }) => shadesOf(colour)) ?? [MAGMA];
   const { columns, rows, values } = picture;
   const image = paint(columns, rows, (column, row) => {
