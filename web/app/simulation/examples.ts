@@ -13,7 +13,7 @@ export const EXAMPLES: { name: string; summary: string; layout: Layout }[] = [
     name: 'Podcast bleed',
     summary: '2 hosts, each on both microphones',
     // biome-ignore format: positions read best in a row
-    layout: { talkers: talkersAt([2.1, 1.9], [3.9, 2.1]), microphones: [[2.55, 1.9], [3.45, 2.1]], rt60: 0.25 },
+    layout: { talkers: talkersAt([2.2, 1.7], [3.7, 2.2]), microphones: [[2.55, 1.8], [3.35, 2.15]], rt60: 0.2 },
   },
   {
     name: 'Round the table',
