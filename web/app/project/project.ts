@@ -2,6 +2,7 @@ import { batch, computed, signal } from '@preact/signals';
 import type { MethodOptions } from 'unbraid';
 import { score } from '../compare/scores.js';
 import { soundOf } from '../storage/sound.js';
+import { forgetPictures } from '../timeline/pictures.js';
 import { Player } from '../timeline/player.js';
 import { View } from '../timeline/view.js';
 import { NEUTRAL } from '../ui/colours.js';
@@ -84,6 +85,7 @@ export class Project {
   close(): void {
     for (const task of [this.separating, this.comparing, this.scoring]) task.cancel();
     this.player.close();
+    forgetPictures(this.mixture);
     for (const run of this.runs.value) run.erase();
   }
 

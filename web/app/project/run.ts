@@ -3,6 +3,7 @@ import { type Findings, type JobControl, type MethodOptions, release, separateSt
 import type { Scores } from '../compare/scores.js';
 import type { Sound } from '../storage/sound.js';
 import { Tape } from '../storage/tape.js';
+import { forgetPictures } from '../timeline/pictures.js';
 import { NEUTRAL, sourceColour } from '../ui/colours.js';
 import { Track } from './track.js';
 
@@ -20,7 +21,7 @@ export class Run {
     readonly seconds: number,
     readonly sources: Track[],
     readonly residual: Track | undefined,
-    readonly erase: () => void,
+    private readonly eraseTapes: () => void,
   ) {}
 
   get tracks(): Track[] {
@@ -34,6 +35,11 @@ export class Run {
       .map((entry) => entry.join(' '))
       .sort()
       .join(', ');
+  }
+
+  erase(): void {
+    this.eraseTapes();
+    this.tracks.forEach(forgetPictures);
   }
 
   repeats(other: Run): boolean {

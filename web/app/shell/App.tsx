@@ -34,7 +34,7 @@ function Content({ current }: { current: Screen }) {
       </Notice>
     );
   }
-  if (current === 'studio' && project.value) return <Studio key={project.value} project={project.value} />;
+  if (current === 'studio' && project.value) return <Studio project={project.value} />;
   if (current === 'record') return <Record />;
   if (current === 'live') return <Live />;
   return current === 'room' ? <Room /> : <Home />;

@@ -1,4 +1,5 @@
 import { Download, FolderOpen } from 'lucide-preact';
+import { Fragment } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { Compare } from '../compare/Compare.js';
 import type { Project } from '../project/project.js';
@@ -41,7 +42,7 @@ export function Studio({ project }: { project: Project }) {
             <FolderOpen />
             Open
           </FileButton>
-          {recording.reader.channelCount > 2 && <ChannelMenu project={project} />}
+          {recording.reader.channelCount > 2 && <ChannelMenu key={project} project={project} />}
           <FormatSelect />
           <button type="button" class="primary" disabled={!run} onClick={saveAll}>
             <Download />
@@ -49,10 +50,12 @@ export function Studio({ project }: { project: Project }) {
           </button>
         </div>
       </div>
-      <Outcome project={project} />
-      <Timeline project={project} />
-      {channelCount > 1 && <Compare project={project} />}
-      {run && <Understand project={project} run={run} />}
+      <Fragment key={project}>
+        <Outcome project={project} />
+        <Timeline project={project} />
+        {channelCount > 1 && <Compare project={project} />}
+        {run && <Understand project={project} run={run} />}
+      </Fragment>
     </>
   );
 }

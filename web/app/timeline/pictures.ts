@@ -91,6 +91,12 @@ const kept = new WeakMap<Track, { overview?: Slot; detail?: Slot }>();
 /** One at a time, so that drawing takes one worker. */
 let queue: Promise<unknown> = Promise.resolve();
 
+/** A browser may hold on to a discarded control for long, and with it the track. */
+export function forgetPictures(track: Track): void {
+  for (const slot of Object.values(kept.get(track) ?? {})) slot?.superseded.abort();
+  kept.delete(track);
+}
+
 export function pictureOf(track: Track, stretch: Stretch): Promise<Picture> {
   const { sound } = track;
   const channel = track.channel.peek();
