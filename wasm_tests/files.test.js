@@ -120,6 +120,12 @@ describe('reading FLAC', () => {
     }
   });
 
+  test('frames larger than the decoder reads at once are whole', async () => {
+    const { channels } = await readAudio(fixture('sweeps-verbose.flac'));
+    for (const [c, truth] of sweeps(8000).entries())
+      expect(largestGap(truth, channels[c])).toBeLessThan(2 ** -22);
+  });
+
   test.each([20, 3000])(
     'one that lacks its last %i bytes is read to its last whole frame',
     async (missing) => {

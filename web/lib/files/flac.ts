@@ -11,6 +11,7 @@ interface LibFlac {
   free(pointer: number): void;
   /** Takes the addresses at which each frame's results are to be put. */
   create_decoder(...results: number[]): number;
+  /** Frees the frame. */
   decode_frame(decoder: number, frame: number, bytes: number): void;
 }
 
@@ -21,19 +22,20 @@ const LARGEST_FRAME = 65535 * 8;
 /** Resolves with a function that decodes a frame. That gives nothing for a damaged one, and for any after it. */
 export async function createFrameDecoder(): Promise<(frame: Uint8Array) => Float32Array[] | undefined> {
   const { wasm }: { wasm: LibFlac } = await new Loader().instantiate(Binary);
-  const input = new Uint8Array(wasm.HEAP, wasm.malloc(LARGEST_FRAME), LARGEST_FRAME);
   const results = new Uint32Array(wasm.HEAP, wasm.malloc(4 * RESULTS), RESULTS).fill(0);
   const decoder = wasm.create_decoder(...results.map((_, i) => results.byteOffset + 4 * i));
   let damaged = false;
   return (frame) => {
     if (frame.length > LARGEST_FRAME) throw new Error('its FLAC frames are too large');
     if (damaged) return undefined;
+    const input = new Uint8Array(wasm.HEAP, wasm.malloc(frame.length), frame.length);
     input.set(frame);
     wasm.decode_frame(decoder, input.byteOffset, frame.length);
     const [channelCount, , bitDepth, length, output, , error, state] = results;
     results.fill(0, 3); // the counts add up otherwise
     damaged = error !== 0 || state !== 0 || length === 0;
     if (damaged) return undefined;
+    if (bitDepth % 8 !== 0) throw new Error(`it is FLAC of ${bitDepth} bits; convert it to 16 or 24`);
     // It divides by the largest integer, where WAV readers divide by the power of two above that.
     const scale = 2 ** (bitDepth - 1);
     const samples = new Float32Array(wasm.HEAP, output, channelCount * length).slice();
