@@ -30,6 +30,44 @@ describe('auto, told nothing', () => {
     expect(meanSdr(images, result)).toBeGreaterThan(10);
   });
 
+  test('takes a room that mirrors two talkers for a room', async () => {
+    const [[nearA, farA]] = scene({ seconds: 8 }).images;
+    // A second talker at other times, with the same paths to the microphones swapped.
+    const [nearB, farB] = [nearA, farA].map((image) =>
+      Float32Array.from([...image.subarray(50000), ...image.subarray(0, 50000)]),
+    );
+    const result = await separate({ channels: [sum([nearA, farB]), sum([farA, nearB])], sampleRate: 16000 });
+    expect(result.explanation).toMatch(/room/);
+    expect(
+      meanSdr(
+        [
+          [nearA, farA],
+          [farB, nearB],
+        ],
+        result,
+      ),
+    ).toBeGreaterThan(12);
+  });
+
+  test('inverts gains on sources that never pause', async () => {
+    const random = randomNumbers(2);
+    const white = () => Float32Array.from({ length: 64001 }, () => random() - 0.5);
+    const [dull, bright] = [1, -1].map((sign) =>
+      white().map((x, t, all) => x + 0.6 * sign * (all[t + 1] ?? 0)),
+    );
+    const channels = [dull.map((x, t) => x + 0.6 * bright[t]), dull.map((x, t) => 0.5 * x + bright[t])];
+    const result = await separate({ channels, sampleRate: 16000 });
+    expect(
+      meanSdr(
+        [
+          [dull, dull],
+          [bright, bright],
+        ],
+        result,
+      ),
+    ).toBeGreaterThan(20);
+  });
+
   test('leaves diffuse noise in the residual', async () => {
     const { mix, images } = scene({ microphones: 3, sources: 2, seconds: 8 });
     const random = randomNumbers(5);

@@ -177,25 +177,6 @@ Directions search(const Snapshot& snapshot, std::vector<Zone> zones, Shape shape
 
 }  // namespace
 
-bool showsNoPhase(const Snapshot& snapshot) {
-  const Spectrogram& x = snapshot.x;
-  std::vector<float>
-      scores;  // [bin]: the squared z-score of the mean imaginary part, which chance puts near 1
-  for (int f = snapshot.band.first; f < snapshot.band.last; ++f) {
-    float score = 0;
-    for (int m = 1; m < x.layers(); ++m) {
-      Lane total = {}, spread = {};
-      for (int g = 0; g < x.groups(); ++g) {
-        const Lane turn = timesConj(x.at(f, g)[m], x.at(f, g)[m - 1]).im / (snapshot.power.at(f)[g] + 1e-20F);
-        total += turn, spread += turn * turn;
-      }
-      score += sum(total) * sum(total) / (sum(spread) + 1e-12F);
-    }
-    scores.push_back(score / static_cast<float>(x.layers() - 1));
-  }
-  return quantile(scores, 0.75F) < 5;
-}
-
 Directions findDirections(const Snapshot& snapshot, int wanted, std::uint32_t seed) {
   const float width = 0.005F * static_cast<float>(snapshot.x.layers() - 1);
   const std::vector<Zone> zones = purestZones(snapshot);

@@ -7,10 +7,6 @@
 
 namespace unbraid {
 
-/// Whether the microphones differ on average by no phase at any frequency. A mix by gains does, even of
-/// sources that never sound alone; so can sources that stand evenly around an array.
-bool showsNoPhase(const Snapshot& snapshot);
-
 struct Directions {
   std::vector<Path> found{};  // best supported first
   int clear = 0;              // how many of them stand out as sources
