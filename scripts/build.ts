@@ -15,7 +15,13 @@ async function generateMethodTable(): Promise<void> {
 }
 
 async function bundle(): Promise<void> {
-  const common: BuildOptions = { bundle: true, format: 'esm', target: 'es2023', logLevel: 'warning' };
+  const common: BuildOptions = {
+    bundle: true,
+    format: 'esm',
+    target: 'es2023',
+    logLevel: 'warning',
+    minify: true,
+  };
   for (const [platform, outdir] of [
     ['browser', 'dist/lib'],
     ['node', 'dist/lib/node'],
@@ -29,16 +35,28 @@ async function bundle(): Promise<void> {
     platform: 'node',
     entryPoints: ['web/cli/main.ts'],
     outfile: 'dist/cli/unbraid.js',
-    external: ['unbraid', 'commander'],
+    external: ['unbraid'],
+    // Commander is CommonJS, and requires Node's own modules.
+    banner: {
+      js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);",
+    },
   });
   copyFileSync(WASM, 'dist/lib/core.wasm');
 }
 
-cmakeBuild('build/wasm', 'wasm');
+/** Bundling drops the packages' licence files, which must travel with their code. */
+function gatherLicences(): void {
+  const bundled = ['kissfft-js/COPYING', 'mediabunny/LICENSE', 'simple-yenc/LICENSE', 'commander/LICENSE'];
+  const texts = bundled.map((file) => `# ${file}\n\n${readFileSync(`node_modules/${file}`, 'utf8')}`);
+  writeFileSync('dist/lib/LICENSES.txt', [readFileSync('THIRD-PARTY.md', 'utf8'), ...texts].join('\n\n'));
+}
+
+cmakeBuild('wasm');
 mkdirSync('web/lib/generated', { recursive: true });
 copyFileSync('build/wasm/core.mjs', 'web/lib/generated/core.mjs');
 await generateMethodTable();
 rmSync('dist', { recursive: true, force: true });
 await bundle();
+gatherLicences();
 run('tsc', ['--project', 'tsconfig.types.json']);
 await buildSite({ logLevel: 'warn' });

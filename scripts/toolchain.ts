@@ -1,8 +1,11 @@
+// Finds or installs the compilers. With conda they are the pinned ones; without it, those of an emsdk on PATH.
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { availableParallelism, homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { isInstalled, run, stop } from './shell.js';
+
+const findConda = () => ['micromamba', 'mamba', 'conda'].find(isInstalled);
 
 /** Installs an environment file once per user, so that all checkouts share it; returns its folder. */
 export function condaEnvironment(file: string): string {
@@ -11,27 +14,55 @@ export function condaEnvironment(file: string): string {
   const complete = join(prefix, '.complete');
   if (existsSync(complete)) return prefix;
 
-  const conda = ['micromamba', 'mamba', 'conda'].find(isInstalled);
-  if (!conda) stop('Install micromamba (or conda), which Unbraid uses to fetch its compiler.');
+  const conda = findConda() ?? stop(`Install micromamba or conda, which fetches the programs in ${file}.`);
   rmSync(prefix, { recursive: true, force: true });
   run(conda, ['env', 'create', '--yes', '--quiet', '--prefix', prefix, '--file', file]);
   writeFileSync(complete, '');
   return prefix;
 }
 
-/** Configures `folder` on first use, then brings it up to date. */
-export function cmakeBuild(folder: string, target: 'wasm' | 'native'): void {
-  const prefix = condaEnvironment('environment.yml');
-  const env = {
+export function withPrograms(...prefixes: string[]): NodeJS.ProcessEnv {
+  return {
     ...process.env,
-    PATH: join(prefix, 'bin') + delimiter + process.env.PATH,
-    // conda-forge's own Binaryen is too old for its Emscripten to link with.
-    EM_BINARYEN_ROOT: resolve('node_modules/binaryen'),
+    PATH: [...prefixes.map((prefix) => join(prefix, 'bin')), process.env.PATH].join(delimiter),
   };
-  if (!existsSync(join(folder, 'build.ninja'))) {
-    const configure = ['-B', folder, '-G', 'Ninja', `-DEigen3_DIR=${prefix}/share/eigen3/cmake`];
-    if (target === 'wasm') run('emcmake', ['cmake', ...configure, '-DCMAKE_BUILD_TYPE=Release'], env);
+}
+
+type Target = 'wasm' | 'native';
+type Toolchain = { env: NodeJS.ProcessEnv; settings: string[] };
+
+function pinnedToolchain(target: Target): Toolchain {
+  const prefixes = [condaEnvironment('environment.yml')];
+  if (target === 'native') prefixes.unshift(condaEnvironment('environment-checks.yml'));
+  return {
+    // conda-forge's own Binaryen is too old for its Emscripten to link with.
+    env: { ...withPrograms(...prefixes), EM_BINARYEN_ROOT: resolve('node_modules/binaryen') },
+    settings: [
+      '-GNinja',
+      `-DEigen3_DIR=${prefixes.at(-1)}/share/eigen3/cmake`,
+      ...(target === 'native'
+        ? [`-DCMAKE_PREFIX_PATH=${prefixes[0]}`, '-DCMAKE_C_COMPILER=clang', '-DCMAKE_CXX_COMPILER=clang++']
+        : []),
+    ],
+  };
+}
+
+function toolchainFor(target: Target): Toolchain {
+  // The pinned packages exist for this platform only.
+  if (process.platform === 'linux' && process.arch === 'x64' && findConda()) return pinnedToolchain(target);
+  if (!isInstalled('emcc')) stop('Install micromamba or conda (on x86-64 Linux), or put an emsdk on PATH.');
+  if (!isInstalled('cmake')) stop('Install CMake 3.25 or later, to go with the emsdk.');
+  return { env: process.env, settings: [] };
+}
+
+/** Configures `build/<target>` on first use, then brings it up to date. */
+export function cmakeBuild(target: Target): void {
+  const folder = join('build', target);
+  const { env, settings } = toolchainFor(target);
+  if (!existsSync(join(folder, 'cmake_install.cmake'))) {
+    const configure = ['-B', folder, ...settings];
+    if (target === 'wasm') run('emcmake', ['cmake', ...configure, '-DCMAKE_BUILD_TYPE=MinSizeRel'], env);
     else run('cmake', configure, env);
   }
-  run('cmake', ['--build', folder], env);
+  run('cmake', ['--build', folder, '--parallel', String(availableParallelism())], env);
 }

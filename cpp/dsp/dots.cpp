@@ -1,12 +1,14 @@
 #include "dsp/dots.h"
 
+#include <array>
+
 namespace unbraid {
 namespace {
 
 /// Sums and operands together must fit the 16 vector registers of x86.
 template <int Rows, int Columns>
 void addBlock(const Lane* a, int aStride, const Lane* b, int bStride, int steps, Lane* totals, int width) {
-  Lane block[Rows][Columns] = {};
+  std::array<std::array<Lane, Columns>, Rows> block{};
 #pragma GCC unroll 1
   for (; steps > 0; --steps, a += aStride, b += bStride) {
     for (int j = 0; j < Columns; ++j) {

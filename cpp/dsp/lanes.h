@@ -7,6 +7,7 @@
 #include <complex>
 #include <cstdint>
 #include <cstring>
+#include <numbers>
 
 #define UNBRAID_INLINE [[gnu::always_inline]] inline
 
@@ -41,14 +42,15 @@ UNBRAID_INLINE Lane log(Lane x) {
   const Lane mantissa = std::bit_cast<Lane>(std::bit_cast<LaneMask>(x) - (exponent << 23));
   const Lane z = (mantissa - 1.F) / (mantissa + 1.F);  // log m = 2 atanh z
   const Lane z2 = z * z;
-  return __builtin_convertvector(exponent, Lane) * 0.69314718F + z * (2.F + z2 * (2.F / 3 + z2 * 0.41F));
+  return __builtin_convertvector(exponent, Lane) * std::numbers::ln2_v<float> +
+         z * (2.F + z2 * (2.F / 3 + z2 * 0.41F));
 }
 
 /// e^x, within 1e-5 of its value; x is clamped to ±80.
 UNBRAID_INLINE Lane exp(Lane x) {
-  const Lane bits = min(max(x, splat(-80)), splat(80)) * 1.44269504F;
+  const Lane bits = min(max(x, splat(-80)), splat(80)) * std::numbers::log2e_v<float>;
   const LaneMask biased = __builtin_convertvector(bits + 127.5F, LaneMask);
-  const Lane r = (bits - __builtin_convertvector(biased - 127, Lane)) * 0.69314718F;
+  const Lane r = (bits - __builtin_convertvector(biased - 127, Lane)) * std::numbers::ln2_v<float>;
   const Lane series = 1.F + r * (1.F + r * (0.5F + r * (1.F / 6 + r * (1.F / 24 + r * (1.F / 120)))));
   return series * std::bit_cast<Lane>(biased << 23);
 }

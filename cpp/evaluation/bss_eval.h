@@ -9,7 +9,7 @@
 
 namespace unbraid {
 
-enum class Variant {
+enum class Variant : std::uint8_t {
   kSources,  // a source may be filtered
   kGain,     // a source may only be scaled
   kImages,   // any change counts, across all channels
@@ -26,7 +26,7 @@ struct Comparison {
   Track noise;
 };
 
-enum class Unscorable { kNo, kSilentReference, kSilentEstimate, kNoEstimate };
+enum class Unscorable : std::uint8_t { kNo, kSilentReference, kSilentEstimate, kNoEstimate };
 
 /// In dB, within ±`kScoreCap`; `kUndefined` for those that the comparison does not define.
 struct Scores {

@@ -17,10 +17,10 @@ using Table = Array2<double>;
 
 /// Columns that the loops take at once, and so may overrun by.
 constexpr int kWidth = 8;
-using Strip =
-    double __attribute__((vector_size(kWidth * sizeof(double)), aligned(sizeof(double)), may_alias));
+using Strip [[gnu::aligned(sizeof(double)), gnu::may_alias]] =
+    double __attribute__((vector_size(kWidth * sizeof(double))));
 
-UNBRAID_INLINE Strip& stripAt(double* first) { return *reinterpret_cast<Strip*>(first); }
+UNBRAID_INLINE Strip* stripAt(double* first) { return reinterpret_cast<Strip*>(first); }
 
 /// [signal][lag · bases + base]
 Table byLag(const Correlations& correlations, const std::vector<int>& signals,
@@ -65,9 +65,9 @@ class Factor {
       energy += left[i] * left[i];
     }
     for (int c = size_; c + kWidth < left.size(); c += kWidth) {
-      Strip rest = stripAt(&left[c]);
-      for (int i = 0; i < size_; ++i) rest -= left[i] * stripAt(&rows_[i][c]);
-      stripAt(&left[c]) = rest;
+      Strip rest = *stripAt(&left[c]);
+      for (int i = 0; i < size_; ++i) rest -= left[i] * *stripAt(&rows_[i][c]);
+      *stripAt(&left[c]) = rest;
     }
     return energy;
   }
@@ -103,14 +103,14 @@ class Factor {
     const double* normal = normal_.data();
     double *row = rows_[i].data(), *second = &second_[0][offset];
     for (int c = i; c + kWidth < stride - offset; c += kWidth) {
-      Strip along = normal[0] * stripAt(second + c);
-      for (int j = 1; j < size; ++j) along += normal[j] * stripAt(second + j * stride + c);
+      Strip along = normal[0] * *stripAt(second + c);
+      for (int j = 1; j < size; ++j) along += normal[j] * *stripAt(second + j * stride + c);
       along *= scale;
-      for (int j = 1; j < size; ++j) stripAt(second + j * stride + c) -= normal[j] * along;
-      const Strip first = stripAt(second + c) - normal[0] * along;
-      const Strip rotated = (stripAt(row + c) - sine * first) * secant;
-      stripAt(row + c) = rotated;
-      stripAt(second + c) = cosine * first - sine * rotated;
+      for (int j = 1; j < size; ++j) *stripAt(second + j * stride + c) -= normal[j] * along;
+      const Strip first = *stripAt(second + c) - normal[0] * along;
+      const Strip rotated = (*stripAt(row + c) - sine * first) * secant;
+      *stripAt(row + c) = rotated;
+      *stripAt(second + c) = cosine * first - sine * rotated;
     }
     row[i] = std::sqrt(remaining);
     return true;

@@ -118,8 +118,8 @@ Task<Learned> learnFullRankWith(const Problem& problem, const Foresight& foresig
   problem.team.expect(kLearningShare, kLoops * static_cast<int>(windows.size()));
   if (windows.size() == 1) co_return co_await fit(problem, foresight, windows[0], Pass::kOnly, nullptr);
   Learned first = co_await fit(problem, foresight, windows[0], Pass::kFirst, nullptr);
-  Learned second = co_await fit(problem, foresight, windows[1], Pass::kSecond, &*first.images);
-  if (second.images) first.images = sumOf(*first.images, *second.images);
+  Learned second = co_await fit(problem, foresight, windows[1], Pass::kSecond, &first.images.value());
+  if (second.images) first.images = sumOf(first.images.value(), *second.images);
   co_return Learned{std::move(second.filter), std::move(first.report), std::move(first.images)};
 }
 

@@ -10,7 +10,6 @@ namespace unbraid {
 namespace {
 
 constexpr int kMostClasses = 9;
-constexpr int kMostDimensions = 4;
 constexpr int kBinsPerPiece = 16;
 constexpr float kLoading = 1e-2F;
 
@@ -156,8 +155,10 @@ Task<Count> survey(S m, const Snapshot& snapshot, std::uint32_t seed, Team& team
 }  // namespace
 
 Task<Count> takeCensus(const Snapshot& snapshot, std::uint32_t seed, Team& team) {
-  const int dimensions = std::min(snapshot.x.layers(), kMostDimensions);
-  return withSize<kMostDimensions>(dimensions, [&](auto m) { return survey(m, snapshot, seed, team); });
+  const int dimensions = snapshot.x.layers();  // of more than four, the strongest four
+  if (dimensions == 2) return survey(Size<2>{}, snapshot, seed, team);
+  if (dimensions == 3) return survey(Size<3>{}, snapshot, seed, team);
+  return survey(Size<4>{}, snapshot, seed, team);
 }
 
 }  // namespace unbraid

@@ -30,7 +30,7 @@ Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors,
   BinMatrices shapes(posteriors.bins(), classes, dimensions, dimensions);
   const auto fitBand = [&](Range band) {
     if (schedule.start) schedule.start(band, posteriors);
-    withSize<4>(dimensions, [&](auto m) {
+    withSize<3>(dimensions, [&](auto m) {
       BinMixture mixture(m, x.groups(), classes, kLoading);
       std::vector<Lane> priors;
       for (int f = std::max(band.first, schedule.firstBin); f < band.last; ++f) {

@@ -133,7 +133,7 @@ float invertVariances(std::span<const Lane> variances, Lane* to) {
     bits += __builtin_convertvector(std::bit_cast<LaneMask>(variance) - kBitsOfOne, Lane);
     *to++ = 1.F / variance;
   }
-  return sum(bits) * (0.69314718F / (1 << 23));
+  return sum(bits) * (std::numbers::ln2_v<float> / (1 << 23));
 }
 
 }  // namespace unbraid
