@@ -8,7 +8,7 @@ const SITE = join(import.meta.dirname, 'dist/site');
 /** Vite lists the packages that it bundles itself. These come inside the library, or through the styles. */
 const LICENCES = {
   Unbraid: 'LICENSE',
-  Mediabunny: 'node_modules/mediabunny/LICENSE',
+  'Within the library': 'dist/lib/LICENSES.txt',
   Figtree: 'node_modules/@fontsource-variable/figtree/LICENSE',
 };
 

@@ -1,11 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['wasm_tests/**/*.test.{js,ts}'],
+    include: [mode === 'slow' ? 'wasm_tests/**/*.slow.js' : 'wasm_tests/**/*.test.js'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Each separation already uses every core.
     maxWorkers: 2,
   },
-});
+}));

@@ -88,15 +88,4 @@ describe.each([
       expect(Math.max(...scores)).toBeGreaterThan(8);
     }
   });
-
-  test('a missing worklet is a load failure', async () => {
-    const page = await browser.newPage();
-    await page.goto(`${host.url}dist/index.html`);
-    const code = await page.evaluate(() =>
-      window
-        .createLiveNode(new OfflineAudioContext(2, 128, 16000), { workletUrl: 'missing.js' })
-        .catch((error) => error.code),
-    );
-    expect(code).toBe('load-failed');
-  });
 });

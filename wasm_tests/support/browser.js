@@ -54,14 +54,16 @@ export function launchFirefox({ preferences = {}, env = {} } = {}) {
  * Serves `folder` under the path `base` on a free local port. Resolves with `{ url, close }`.
  * A request whose path `refuse` accepts gets status 503.
  */
-export async function serve(folder, { base = '/', refuse = (_path) => false } = {}) {
+export async function serve(folder, { base = '/', headers = {}, refuse = (_path) => false } = {}) {
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, 'http://localhost');
     if (refuse(pathname)) return response.writeHead(503).end();
     const path = normalize(`/${pathname.slice(base.length)}`) + (pathname.endsWith('/') ? 'index.html' : '');
     const body = pathname.startsWith(base) && (await readFile(join(folder, path)).catch(() => undefined));
     if (!body) return response.writeHead(404).end();
-    response.writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' }).end(body);
+    response
+      .writeHead(200, { ...headers, 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' })
+      .end(body);
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   return {

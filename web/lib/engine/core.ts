@@ -10,9 +10,15 @@ export interface CoreJob {
   delete(): void;
 }
 
+export interface CoreSeparator {
+  delay(): number;
+  push(input: Float32Array[], output: Float32Array[]): boolean;
+}
+
 /** What cpp/bindings exports. */
 export interface Core {
   Job: new (name: string, request: unknown, rank: number, size: number) => CoreJob;
+  LiveSeparator: new (channels: number, sources: number, rate: number, images: boolean) => CoreSeparator;
   methodTable(): unknown;
 }
 

@@ -8,9 +8,11 @@ export interface Locations {
   wasmUrl?: string | URL;
   /** Where `worker.js` is served, if not beside the library. */
   workerUrl?: string | URL;
+  /** Where `worklet.js` is served, if not beside the library. */
+  workletUrl?: string | URL;
 }
 
-let locations: Locations = {};
+export let locations: Locations = {};
 let compiled: Promise<WebAssembly.Module> | undefined;
 const idle: WorkerHandle[] = [];
 /** Workers on a job, and whether each may be kept afterwards. */

@@ -1,11 +1,8 @@
-import { compiledCore } from '../engine/pool.js';
+import { compiledCore, locations } from '../engine/pool.js';
 import { UnbraidError } from '../errors.js';
 import { type LiveOptions, liveSettings, PROCESSOR_NAME } from './options.js';
 
-export interface LiveNodeOptions extends Partial<Omit<LiveOptions, 'sampleRate'>> {
-  /** Where `worklet.js` is served, if not beside the library. */
-  workletUrl?: string | URL;
-}
+export type LiveNodeOptions = Partial<Omit<LiveOptions, 'sampleRate'>>;
 
 /** One input with a channel per microphone, and one output per source. */
 export interface LiveNode extends AudioWorkletNode {
@@ -18,14 +15,14 @@ export interface LiveNode extends AudioWorkletNode {
 /** A Web Audio node that separates its input; by default two talkers from two microphones. */
 export async function createLiveNode(
   context: BaseAudioContext,
-  { workletUrl, channelCount = 2, ...options }: LiveNodeOptions = {},
+  { channelCount = 2, ...options }: LiveNodeOptions = {},
 ): Promise<LiveNode> {
   const settings = liveSettings({ ...options, channelCount, sampleRate: context.sampleRate });
   const failure = (reason: string, cause?: unknown) =>
     new UnbraidError('load-failed', `The audio worklet could not start: ${reason}.`, { cause });
   if (!context.audioWorklet) throw failure('the page must come over HTTPS or from localhost');
   // Bundlers recognise only this literal form.
-  const url = workletUrl ?? new URL('./worklet.js', import.meta.url);
+  const url = locations.workletUrl ?? new URL('./worklet.js', import.meta.url);
   const [module] = await Promise.all([
     compiledCore(),
     context.audioWorklet.addModule(url).catch((cause) => {

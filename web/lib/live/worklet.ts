@@ -1,5 +1,6 @@
 // The processor behind `createLiveNode`. A worklet cannot fetch, so it is handed the compiled module.
-import { type CoreSeparator, coreSeparator } from './core.js';
+import type { CoreSeparator } from '../engine/core.js';
+import { coreSeparator } from './core.js';
 import { type LiveSettings, PROCESSOR_NAME } from './options.js';
 
 declare const AudioWorkletProcessor: new () => { readonly port: MessagePort };

@@ -1,6 +1,6 @@
 import { type Audio, type AudioReader, overlapOf, readerOf, samplesOf } from '../audio.js';
 import { runJob, threadCount } from '../engine/jobs.js';
-import { release } from '../engine/pool.js';
+import { retireIdleWorkers } from '../engine/pool.js';
 import type { Findings } from '../findings.js';
 import { checkOptions, methods } from '../methods.js';
 import { drawExcerpt } from './excerpt.js';
@@ -79,6 +79,6 @@ export async function learn(input: Audio | AudioReader, settings: LearnOptions =
     threads: threads ?? (sparing ? 1 : undefined),
   };
   const { model } = await learnWhole(excerpt, learning, 'none');
-  if (sparing) release();
+  if (sparing) retireIdleWorkers();
   return model;
 }
