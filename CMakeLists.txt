@@ -8,6 +8,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(EMSCRIPTEN)
   # Eigen and KissFFT reach WebAssembly SIMD through Emscripten's SSE headers.
   add_compile_options(-msimd128 -msse2 -fwasm-exceptions)
+  # Type names are most of what RTTI adds to the download, and nothing reads them.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-rtti> -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 else()
   add_compile_options(-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
@@ -56,7 +58,7 @@ if(EMSCRIPTEN)
   target_compile_options(core PRIVATE -Oz)
   target_link_libraries(core separation embind)
   # The library hands the glue a compiled module, so one build serves pages, workers and Node.
-  target_link_options(core PRIVATE -Oz -fwasm-exceptions -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web
+  target_link_options(core PRIVATE -Oz -fno-rtti -fwasm-exceptions -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web
     -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
     -sINCOMING_MODULE_JS_API=instantiateWasm
     -sTEXTDECODER=1) # an AudioWorklet has none, and -Oz would count on one

@@ -61,8 +61,7 @@ void blur(const Weights& from, Weights& to) {
       Lane now = column(n), before = splat(now[0]);
       for (int i = n; i < size; i += layers) {
         const Lane after = i + layers < size ? column(i + layers) : splat(now[3]);
-        out[i] = __builtin_shufflevector(before, now, 3, 4, 5, 6) + now + now +
-                 __builtin_shufflevector(now, after, 1, 2, 3, 4);
+        out[i] = earlier(before, now) + now + now + later(now, after);
         before = now, now = after;
       }
     }

@@ -35,6 +35,12 @@ UNBRAID_INLINE Lane load(const float* from) {
 }
 UNBRAID_INLINE void store(float* to, Lane x) { std::memcpy(to, &x, sizeof x); }
 
+/// The same layer one frame earlier and later; `previous` and `next` are the neighbouring groups.
+UNBRAID_INLINE Lane earlier(Lane previous, Lane now) {
+  return __builtin_shufflevector(previous, now, 3, 4, 5, 6);
+}
+UNBRAID_INLINE Lane later(Lane now, Lane next) { return __builtin_shufflevector(now, next, 1, 2, 3, 4); }
+
 /// Natural logarithm of a positive number, within 1e-5.
 UNBRAID_INLINE Lane log(Lane x) {
   constexpr std::int32_t kHalfRoot2 = 0x3f3504f3;

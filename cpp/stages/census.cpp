@@ -21,7 +21,7 @@ Weights trustIn(const Weights& power) {
     const float background = 4 * quantile(framesOf(power, f), 0.3F) + 1e-9F;
     Lane last = splat(power.at(f)[0][0]);
     for (int g = 0; g < power.groups(); ++g) {
-      const Lane now = power.at(f)[g] + 1e-15F, before = __builtin_shufflevector(last, now, 3, 4, 5, 6);
+      const Lane now = power.at(f)[g] + 1e-15F, before = earlier(last, now);
       trust.at(f)[g] = now * now / (now * now + background * background) * now / (now + before);
       last = now;
     }

@@ -37,7 +37,7 @@ std::vector<Zone> purestZones(const Snapshot& snapshot) {
         auto now = Hermitian<S>::zero(m), zone = now;
         for (int b = 0; b < 3; ++b) now.addScaled(splat(1), Hermitian<S>::outer(m, near.at(b, g)));
         for (int k = 0; k < m * m; ++k) {
-          zone.packed[k] = now.packed[k] + __builtin_shufflevector(last.packed[k], now.packed[k], 3, 4, 5, 6);
+          zone.packed[k] = now.packed[k] + earlier(last.packed[k], now.packed[k]);
         }
         last = now;
         const Lane impurity = 1.F - zone.doubled().dot(zone) / (zone.trace() * zone.trace() + 1e-30F);
@@ -57,13 +57,6 @@ std::vector<Zone> purestZones(const Snapshot& snapshot) {
     }
   }
   return zones;
-}
-
-Vector responseOf(const Path& path, float frequency) {
-  Vector response(path.gains.size());
-  for (int m = 0; m < response.size(); ++m)
-    response[m] = path.gains[m] * std::polar(1.F, -frequency * path.delays[m]);
-  return response;
 }
 
 /// [zone]: from 1 on the direction to 0 far from it. `width` is a squared sine.

@@ -78,15 +78,19 @@ Lane phaseLag(const ChosenPoints& points, int group, int channel, float delay, f
   return angle;
 }
 
+Vector responseOf(const Path& path, float frequency) {
+  Vector response(path.gains.size());
+  for (int m = 0; m < response.size(); ++m)
+    response[m] = path.gains[m] * std::polar(1.F, -frequency * path.delays[m]);
+  return response;
+}
+
 BinMatrices mixingOf(std::span<const Path> paths, Framing framing) {
   BinMatrices mixing(framing.bins(), 1, static_cast<int>(paths[0].gains.size()),
                      static_cast<int>(paths.size()));
   for (int f = 0; f < mixing.bins(); ++f) {
     const float frequency = 2 * std::numbers::pi_v<float> * f / framing.window;
-    for (int n = 0; n < mixing.width(); ++n) {
-      for (int m = 0; m < mixing.height(); ++m)
-        mixing(f)(m, n) = paths[n].gains[m] * std::polar(1.F, -frequency * paths[n].delays[m]);
-    }
+    for (int n = 0; n < mixing.width(); ++n) mixing(f).col(n) = responseOf(paths[n], frequency);
   }
   return mixing;
 }

@@ -35,6 +35,9 @@ std::vector<Lane> misfits(const ChosenPoints& points, const Path& path);
 /// One Gauss-Newton step towards the points' least weighted misfit. It works on phases, so they may wrap.
 Path refitted(const ChosenPoints& points, const Path& path, std::span<const Lane> weights);
 
+/// At a frequency in radians per sample.
+Vector responseOf(const Path& path, float frequency);
+
 /// channels × paths in each bin.
 BinMatrices mixingOf(std::span<const Path> paths, Framing framing);
 

@@ -6,12 +6,6 @@
 
 namespace unbraid {
 
-/// The same layer one frame earlier and later; `previous` and `next` are the neighbouring groups.
-UNBRAID_INLINE Lane earlier(Lane previous, Lane now) {
-  return __builtin_shufflevector(previous, now, 3, 4, 5, 6);
-}
-UNBRAID_INLINE Lane later(Lane now, Lane next) { return __builtin_shufflevector(now, next, 1, 2, 3, 4); }
-
 /// A bin's points as unit vectors, for `Distance::kAngle`, weighted by their norms.
 Points directionsOf(const Spectrogram& x, int bin);
 
