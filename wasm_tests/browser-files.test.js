@@ -69,5 +69,5 @@ test('a stretch of WebM lies where it does in the whole, though its times are ro
 test('the stream parser under the LGPL stays out of the bundle', () => {
   const scripts = readdirSync(LIBRARY).filter((name) => name.endsWith('.js'));
   const code = scripts.map((name) => readFileSync(join(LIBRARY, name), 'utf8')).join('');
-  expect([code.includes('decode_frame'), code.includes('codec-parser')]).toEqual([true, false]);
+  expect([code.includes('decode_frame'), code.includes('Unsupported Codec')]).toEqual([true, false]);
 });
