@@ -68,6 +68,15 @@ describe('auto, told nothing', () => {
     ).toBeGreaterThan(20);
   });
 
+  test('warns that a mono recording with a little noise on each side is one signal', async () => {
+    const [both] = scene().mix.channels;
+    const random = randomNumbers(3);
+    const channels = [1, 0.7].map((gain) => both.map((sample) => gain * sample + 2e-3 * (random() - 0.5)));
+    const { sources, warnings } = await separate({ channels, sampleRate: 16000 });
+    expect(sources).toHaveLength(1);
+    expect(warnings).toEqual([expect.stringMatching(/as in a mono recording/)]);
+  });
+
   test('leaves diffuse noise in the residual', async () => {
     const { mix, images } = scene({ microphones: 3, sources: 2, seconds: 8 });
     const random = randomNumbers(5);

@@ -21,7 +21,7 @@ Task<Learned> invertGains(const Problem& problem, Framing fallback) {
                                       std::max(framing.binAt(8000, problem.sampleRate), 4), problem.sources,
                                       steps, problem.team)};
   plotMixing(learned.filter.synthesis(0).real(), learned.report);
-  learned.report.explanation = "The channels differ by gains alone, so one matrix takes out ";
+  learned.report.explanation = "The channels differ by gains alone, so one matrix separates ";
   co_return learned;
 }
 
@@ -38,7 +38,7 @@ Task<Learned> filterAlongPaths(const Problem& problem, const Survey& survey) {
     learned.report.learned = {{"mixingMatrix", gains}, {"delays", delays}};
     learned.report.explanation = "The channels differ by gains and delays, with no echo";
   }
-  learned.report.explanation += ", so a Wiener filter along sharp directions takes out ";
+  learned.report.explanation += ", so a Wiener filter along sharp directions separates ";
   co_return learned;
 }
 
@@ -49,8 +49,8 @@ Task<Learned> modelRoom(const Problem& problem, const Survey& survey) {
   Learned learned = co_await learnFullRankWith(problem, foresight);
   learned.report.explanation = foresight.noise
                                    ? "The sound is spread as in a room, over steady noise that goes to the "
-                                     "residual, so a full-rank model takes out "
-                                   : "The sound is spread as in a room, so a full-rank model takes out ";
+                                     "residual, so a full-rank model separates "
+                                   : "The sound is spread as in a room, so a full-rank model separates ";
   co_return learned;
 }
 
@@ -73,8 +73,12 @@ Task<Learned> learnAuto(const Problem& given) {
   if (given.sources == 0) problem.sources = survey.count.sources;
 
   Learned learned = co_await learnBySurvey(problem, survey, framing);
-  learned.report.explanation +=
-      sourcesText(problem.sources) + (given.sources == 0 ? ", as counted." : ", as asked.");
+  learned.report.explanation += sourcesText(problem.sources) + ".";
+  if (survey.mixing == Mixing::kGains && survey.count.sources == 1) {
+    learned.report.warnings.emplace_back(
+        "The channels seem to carry one signal at different levels, as in a mono recording; voices within it "
+        "cannot be told apart.");
+  }
   if (given.sources == 0) learned.report.countConfidence = survey.count.confidence;
   if (given.sources > survey.count.sources) {
     learned.report.warnings.push_back("The recording seems to hold only " +

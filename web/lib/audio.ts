@@ -28,7 +28,7 @@ export function checkAudio(audio: Audio, name = 'The audio'): void {
   const refuse = (fault: string) => new UnbraidError('invalid-audio', `${name} ${fault}.`);
   const channels: unknown = audio?.channels;
   if (!Array.isArray(channels) || channels.length === 0 || !channels.every(isFloat32Array)) {
-    throw refuse('must have a list of Float32Array channels');
+    throw refuse('must have a list of Float32Array channels, as `await readAudio(file)` gives');
   }
   if (channels.some(({ length }) => length !== channels[0].length))
     throw refuse('has channels of differing lengths');

@@ -42,7 +42,7 @@ export class Project {
     );
   }
 
-  /** Puts a new run on the timeline, in place of the one that is there. */
+  /** Puts a new run on the timeline, in place of the one that is there; one whose tracks were named is kept to compare. */
   separate(options: MethodOptions = {}): Promise<void> {
     const replaced = this.run.value;
     return this.separating.run(async (control) =>
@@ -94,7 +94,8 @@ export class Project {
   }
 
   private add(run: Run, replaced?: Run): void {
-    const stale = this.runs.value.filter((other) => other === replaced || other.repeats(run));
+    const named = replaced?.tracks.some(({ name, firstName }) => name.value !== firstName);
+    const stale = this.runs.value.filter((other) => (other === replaced && !named) || other.repeats(run));
     const shown = this.run.value;
     batch(() => {
       this.runs.value = [...this.runs.value.filter((other) => !stale.includes(other)), run];

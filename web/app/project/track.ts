@@ -11,12 +11,12 @@ export class Track {
   constructor(
     /** Never renamed: "mixture", "source 2" or "residual". */
     readonly role: string,
-    name: string,
+    readonly firstName: string,
     readonly colour: string,
     readonly sound: Sound,
     /** The channel that is drawn and played. */
     readonly channel = signal(0),
   ) {
-    this.name = signal(name);
+    this.name = signal(firstName);
   }
 }

@@ -10,7 +10,7 @@ export function FormatSelect() {
         bitDepth.value = Number(currentTarget.value) as BitDepth;
       }}
     >
-      <option value={32}>32-bit float WAV</option>
+      <option value={32}>Float WAV</option>
       <option value={24}>24-bit WAV</option>
       <option value={16}>16-bit WAV</option>
     </select>

@@ -22,7 +22,10 @@ export async function decodeFile(file: Bytes): Promise<AudioFile> {
     handleUnhandledError: () => {}, // a failed read-ahead is repeated when its bytes are needed
   });
   const input = new Input({ source, formats: [WAVE, FLAC, MP4, QTFF, MATROSKA, WEBM, OGG, MP3, ADTS] });
-  if (!(await input.canRead())) throw new Error('it is not audio in a known format, such as WAV or FLAC');
+  if (!(await input.canRead()))
+    throw new Error(
+      'it is not audio in a known format; if it is AIFF or the like, convert it to WAV or FLAC',
+    );
   const track = await input.getPrimaryAudioTrack();
   const codec = await track?.getCodec();
   if (!track || !codec) throw new Error(track ? 'its audio is in an unknown encoding' : 'it has no sound');
