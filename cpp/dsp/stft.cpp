@@ -106,25 +106,25 @@ Spectrogram stft(const Signals& signals, Framing framing, int bins) {
   return x;
 }
 
-void istft(const Spectrogram& x, int layer, Framing framing, std::span<float> samples) {
+void istft(const Spectrogram& spectrogram, int layer, Framing framing, std::span<float> samples) {
   const std::vector<float> analysis = hann(framing.window);
   const std::vector<float> window = dualOf(analysis, framing);
   const int hop = framing.hop;
   RealFft fft(framing.window);
-  std::vector<float> padded = paddedBuffer(framing, x.groups());
+  std::vector<float> padded = paddedBuffer(framing, spectrogram.groups());
   std::vector<Lane> frames(window.size());
   Array2<ComplexLane> spectra(kBatch, framing.bins());
   const auto add = [](float* to, Lane value) { store(to, load(to) + value); };
 
-  for (int first = 0; first < x.groups(); first += kBatch) {
-    const int count = std::min(kBatch, x.groups() - first);
-    for (int f = 0; f < x.bins(); ++f) {
-      for (int g = 0; g < count; ++g) spectra[g][f] = x.at(f, first + g)[layer];
+  for (int first = 0; first < spectrogram.groups(); first += kBatch) {
+    const int count = std::min(kBatch, spectrogram.groups() - first);
+    for (int f = 0; f < spectrogram.bins(); ++f) {
+      for (int g = 0; g < count; ++g) spectra[g][f] = spectrogram.at(f, first + g)[layer];
     }
     for (int g = 0; g < count; ++g) {
       fft.inverse(spectra[g], frames);
       float* start = &padded[static_cast<std::size_t>(first + g) * kLanes * hop];
-      const Lane real = realFrames(first + g, x.frames());
+      const Lane real = realFrames(first + g, spectrogram.frames());
       for (int i = 0; i < framing.window; i += kLanes) {
         Lane a = frames[i] * real, b = frames[i + 1] * real, c = frames[i + 2] * real,
              d = frames[i + 3] * real;

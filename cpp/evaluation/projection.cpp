@@ -140,7 +140,8 @@ std::vector<double> projectedEnergies(const Correlations& correlations, const st
                                       const std::vector<int>& targets) {
   if (bases.empty()) return std::vector<double>(targets.size());
   // Tones, empty bands and channels that repeat each other leave directions with no energy but rounding.
-  for (double loading = 1e-15; loading < 1; loading *= 10) {
+  for (int decade = -15; decade < 0; ++decade) {
+    const double loading = std::pow(10., decade);
     if (auto energies = project(correlations, bases, targets, loading)) return *energies;
   }
   throw Refusal("invalid-audio", "The references cannot be scored against.");

@@ -110,7 +110,8 @@ Task<Learned> learnDuet(const Problem& problem) {
     Path& path = paths.emplace_back(RealVector::Ones(2), RealVector::Zero(2));
     path.gains[1] = sign * (attenuation + std::sqrt(attenuation * attenuation + 4)) / 2;
     path.gains.normalize();
-    path.delays[1] = across.valueAt(cell / cells);
+    const auto column = cell / cells;
+    path.delays[1] = across.valueAt(column);
   }
 
   Report report;

@@ -160,7 +160,7 @@ Match findMatch(const Signals& reference, const Signals& other, double sampleRat
         if (std::abs(t - peak) > kEchoSeconds * sampleRate) rival = std::max(rival, height(t));
       }
       if (height(peak) / rival <= best.clarity) continue;
-      best = {(peak - block / 2) / sampleRate, (startOf(lane) + block - peak) / sampleRate,
+      best = {(peak - block / 2.) / sampleRate, (startOf(lane) + block - peak) / sampleRate,
               height(peak) / rival};
     }
   }
