@@ -41,7 +41,7 @@ void shareOffsets(const Eigen::MatrixXf& gains, Model& model) {
     shares += gains * amounts.asDiagonal();
     rest -= gains.lazyProduct(amounts);
   };
-  if (gains.size() > 0 && rest.cwiseAbs().maxCoeff() < kLargest) {
+  if (gains.rows() == channels && rest.cwiseAbs().maxCoeff() < kLargest) {
     give(model.filter.recovery == Recovery::kGains ? alongFewTracks(gains, rest)
                                                    : alongOneTrack(gains, rest));
   }

@@ -15,7 +15,7 @@ Signals mixedWithEchoes(const Signals& sources, int microphones) {
   Signals mix(microphones, sources.columns());
   for (int m = 0; m < microphones; ++m) {
     for (int n = 0; n < sources.rows(); ++n) {
-      for (int t = 100; t < mix.columns(); ++t) {
+      for (int t = 200; t < mix.columns(); ++t) {
         mix[m][t] +=
             m == n ? sources[n][t] : 0.4F * sources[n][t - 2 - m] + 0.2F * sources[n][t - 31 - 17 * m - n];
       }
@@ -38,11 +38,14 @@ TEST(Separation, AutoCountsAndInvertsGains) {
 }
 
 TEST(Separation, AModelOfARoomAppliesToAnotherTake) {
-  const Model model = separated(mixedWithEchoes(bursts(2, 32000, 2), 2), "auto").model;
-  const Signals sources = bursts(2, 8000, 3), take = mixedWithEchoes(sources, 2);
+  const Model model =
+      separated(mixedWithEchoes(bursts(2, 48000, 2, 2400), 2), "fullrank", {{"sources", 2.}}).model;
+  const Signals sources = bursts(2, 24000, 3, 2400), take = mixedWithEchoes(sources, 2);
   const Tracks tracks = runAlone([&](Team& team) { return apply(model, take, Output::kSources, team); });
   ASSERT_EQ(tracks.sources.rows(), 2);
-  for (int n = 0; n < 2; ++n) EXPECT_GT(sdrOf(sources[n], tracks.sources[n]), 12);
+  for (int n = 0; n < 2; ++n) {
+    EXPECT_GT(sdrOf(sources[n], tracks.sources[n]), sdrOf(sources[n], take[n]) + 5);
+  }
 }
 
 TEST(Separation, EveryMethodRunsOnFewAndManyChannels) {
