@@ -6,6 +6,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 if(EMSCRIPTEN)
+  set(CMAKE_BUILD_TYPE MinSizeRel)
   # Eigen and KissFFT reach WebAssembly SIMD through Emscripten's SSE headers.
   add_compile_options(-msimd128 -msse2 -fwasm-exceptions)
   # Type names are most of what RTTI adds to the download, and nothing reads them.
@@ -31,43 +32,61 @@ if(NOT Eigen3_FOUND)
   target_include_directories(Eigen3::Eigen INTERFACE ${eigen_SOURCE_DIR})
 endif()
 
-file(GLOB_RECURSE CORE_SOURCES CONFIGURE_DEPENDS cpp/*.cpp)
-list(FILTER CORE_SOURCES EXCLUDE REGEX "/cpp/(bindings|tests)/[^/]*$")
-add_library(separation ${CORE_SOURCES})
-target_include_directories(separation PUBLIC cpp)
-target_link_libraries(separation PUBLIC kissfft Eigen3::Eigen)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/cpp/tests/[^/]*$")
+
+add_library(settings INTERFACE)
+target_include_directories(settings INTERFACE cpp)
+target_link_libraries(settings INTERFACE kissfft Eigen3::Eigen)
 # Samples are checked to be finite, so complex products need no library call to sort out infinities.
-target_compile_options(separation PUBLIC -Wall -Wextra -Wno-sign-compare -fcx-limited-range)
-target_precompile_headers(separation PRIVATE <Eigen/Core> <algorithm> <chrono> <functional> <map> <string> <vector>)
+target_compile_options(settings INTERFACE -Wall -Wextra -Wno-sign-compare -fcx-limited-range)
+target_precompile_headers(settings INTERFACE <Eigen/Core> <algorithm> <chrono> <coroutine> <functional> <map> <random>
+  <span> <string> <variant> <vector>)
+
+# Takes the sources whose paths match any of the names out of `core_sources`, to be compiled at one level.
+function(compile_as target level)
+  list(JOIN ARGN "|" names)
+  set(sources ${core_sources})
+  list(FILTER sources INCLUDE REGEX "/(${names})[.]cpp$")
+  list(REMOVE_ITEM core_sources ${sources})
+  set(core_sources ${core_sources} PARENT_SCOPE)
+  add_library(${target} OBJECT ${sources})
+  target_link_libraries(${target} settings)
+  target_compile_options(${target} PRIVATE ${level})
+endfunction()
 
 if(EMSCRIPTEN)
-  file(GLOB BINDING_SOURCES CONFIGURE_DEPENDS cpp/bindings/*.cpp)
-  add_executable(core ${BINDING_SOURCES})
-  set_target_properties(core PROPERTIES SUFFIX .mjs)
   # The module is downloaded, so it is built for size. Kernels must unroll; code that only steers need not even inline.
-  function(optimise level)
-    list(JOIN ARGN "|" names)
-    list(FILTER CORE_SOURCES INCLUDE REGEX "/(${names})[.]cpp$")
-    set_source_files_properties(${CORE_SOURCES} PROPERTIES COMPILE_OPTIONS ${level} SKIP_PRECOMPILE_HEADERS ON)
-  endfunction()
-  optimise(-O3 bin_algebra capsules census clustering correlations demixing dots fastmnmf full_rank_fit nmf projection
-    scores stft)
-  optimise(-Oz align auto bauss cacgmm evaluation excerpt filter fullrank gain_demixing infomax offsets plots
+  compile_as(bindings -Oz bindings/[a-z_]+)
+  compile_as(kernels -O3 bin_algebra capsules census clustering correlations demixing dots fastmnmf full_rank_fit nmf
+    projection scores stft)
+  compile_as(steering -Oz align auto bauss cacgmm evaluation excerpt filter fullrank gain_demixing infomax offsets plots
     recoverability request separation ssp_convolutive survey table)
+  compile_as(others -Os .*)
   target_compile_options(kissfft PRIVATE -O3)
-  target_compile_options(core PRIVATE -Oz)
-  target_link_libraries(core separation embind)
+  # Inlined into their one caller, kernels for every channel count would make one function, slow for V8 to compile.
+  add_link_options(-Oz -fno-rtti -fwasm-exceptions -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -Wno-version-check
+    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=200)
+
+  add_executable(core)
+  set_target_properties(core PROPERTIES SUFFIX .mjs)
+  target_link_libraries(core bindings kernels steering others embind)
   # The library hands the glue a compiled module, so one build serves pages, workers and Node.
-  target_link_options(core PRIVATE -Oz -fno-rtti -fwasm-exceptions -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web
-    -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+  target_link_options(core PRIVATE -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
     -sINCOMING_MODULE_JS_API=instantiateWasm
     -sTEXTDECODER=1) # an AudioWorklet has none, and -Oz would count on one
+
+  add_executable(kernel_bench EXCLUDE_FROM_ALL bench/kernels.cpp)
+  set_target_properties(kernel_bench PROPERTIES SUFFIX .cjs)
+  target_compile_options(kernel_bench PRIVATE -O3)
+  target_link_libraries(kernel_bench kernels steering others)
 else()
   FetchContent_Declare(GTest GIT_REPOSITORY https://github.com/google/googletest.git GIT_TAG v1.17.0 GIT_SHALLOW ON
     FIND_PACKAGE_ARGS)
   FetchContent_MakeAvailable(GTest)
-  file(GLOB TEST_SOURCES CONFIGURE_DEPENDS cpp/tests/*.cpp)
-  add_executable(core_tests ${TEST_SOURCES})
-  target_link_libraries(core_tests separation GTest::gtest_main)
-  target_precompile_headers(core_tests PRIVATE <Eigen/Core> <gtest/gtest.h>)
+  list(FILTER core_sources EXCLUDE REGEX "/cpp/bindings/[^/]*$")
+  file(GLOB test_sources CONFIGURE_DEPENDS cpp/tests/*.cpp)
+  add_executable(core_tests ${core_sources} ${test_sources})
+  target_link_libraries(core_tests settings GTest::gtest_main)
+  target_precompile_headers(core_tests PRIVATE <gtest/gtest.h>)
 endif()

@@ -5,9 +5,11 @@ import { condaEnvironment, withPrograms } from './toolchain.js';
 
 const [tools, checks] = ['environment.yml', 'environment-checks.yml'].map(condaEnvironment);
 const env = withPrograms(checks, tools);
-const files = readdirSync('cpp', { recursive: true, encoding: 'utf8' })
-  .filter((name) => /\.(h|cpp)$/.test(name))
-  .map((name) => `cpp/${name}`);
+const files = ['cpp', 'bench']
+  .flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => `${folder}/${name}`),
+  )
+  .filter((name) => /\.(h|cpp)$/.test(name));
 
 /** Reads the code as WebAssembly, so that the bindings are covered too. The build must have made the sysroot. */
 function tidy(): void {

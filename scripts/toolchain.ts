@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, homedir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { isInstalled, run, stop } from './shell.js';
 
 const findConda = () => ['micromamba', 'mamba', 'conda'].find(isInstalled);
@@ -35,8 +35,7 @@ function pinnedToolchain(target: Target): Toolchain {
   const prefixes = [condaEnvironment('environment.yml')];
   if (target === 'native') prefixes.unshift(condaEnvironment('environment-checks.yml'));
   return {
-    // conda-forge's own Binaryen is too old for its Emscripten to link with.
-    env: { ...withPrograms(...prefixes), EM_BINARYEN_ROOT: resolve('node_modules/binaryen') },
+    env: { ...withPrograms(...prefixes), EM_BINARYEN_ROOT: condaEnvironment('environment-binaryen.yml') },
     settings: [
       '-GNinja',
       `-DEigen3_DIR=${prefixes.at(-1)}/share/eigen3/cmake`,
@@ -56,13 +55,13 @@ function toolchainFor(target: Target): Toolchain {
 }
 
 /** Configures `build/<target>` on first use, then brings it up to date. */
-export function cmakeBuild(target: Target): void {
+export function cmakeBuild(target: Target, program = 'all'): void {
   const folder = join('build', target);
   const { env, settings } = toolchainFor(target);
   if (!existsSync(join(folder, 'cmake_install.cmake'))) {
     const configure = ['-B', folder, ...settings];
-    if (target === 'wasm') run('emcmake', ['cmake', ...configure, '-DCMAKE_BUILD_TYPE=MinSizeRel'], env);
+    if (target === 'wasm') run('emcmake', ['cmake', ...configure], env);
     else run('cmake', configure, env);
   }
-  run('cmake', ['--build', folder, '--parallel', String(availableParallelism())], env);
+  run('cmake', ['--build', folder, '--target', program, '--parallel', String(availableParallelism())], env);
 }

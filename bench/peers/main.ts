@@ -1,16 +1,14 @@
 // Times Unbraid against native peers on the same audio, and prints a Markdown table.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
 import { Option, program } from 'commander';
-import { type Audio, configure, evaluate, readAudio, separate, writeWav } from 'unbraid';
+import { type Audio, evaluate, readAudio, separate, writeWav } from 'unbraid';
 import { stop } from '../../scripts/shell.js';
+import { folder, printHeading, printRow } from '../support/scratch.js';
 import { learning, optionsFor, peerCanRun, type Row, repeats, rows } from './rows.js';
 import { type Measurement, prepare, runNode, runPeer, startChromium } from './runners.js';
 import { madeScene, roughEstimates, type Scene, scenesIn } from './scenes.js';
-
-// tsx resolves 'unbraid' to its sources, beside which nothing is built.
-configure({ wasmUrl: resolve('dist/lib/core.wasm'), workerUrl: resolve('dist/lib/node/worker.js') });
 
 const names = rows.map((row) => row.ours);
 const flags = program
@@ -29,8 +27,6 @@ const flags = program
   .parse()
   .opts<{ rows: string[]; channels: string[]; scenes?: string; chromium: boolean }>();
 
-const folder = mkdtempSync(join(tmpdir(), 'unbraid-bench-'));
-process.on('exit', () => rmSync(folder, { recursive: true }));
 prepare(folder);
 const chromium = flags.chromium ? await startChromium(folder) : undefined;
 
@@ -98,7 +94,6 @@ async function* scenesFor(row: Row): AsyncGenerator<Scene> {
   else for (const channels of flags.channels) yield madeScene(row.audio, Number(channels));
 }
 
-const print = (cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
 const columns = [
   ...['Ours', 'Peer', 'Audio', 'Channels', 'Peer, s', 'Node, s', 'Ratio'],
   ...(chromium ? ['Chromium, s', 'Ratio'] : []),
@@ -106,12 +101,11 @@ const columns = [
 ];
 const hosts = [`Node ${process.versions.node}`, ...(chromium ? [`Chromium ${chromium.version}`] : [])];
 console.log(`${cpus()[0].model}, ${cpus().length} cores; ${hosts.join(', ')}. Unbraid runs on one thread.\n`);
-print(columns);
-print(columns.map(() => '---'));
+printHeading(columns);
 try {
   for (const row of rows.filter(({ ours }) => flags.rows.includes(ours))) {
     let count = 0;
-    for await (const scene of scenesFor(row)) print(await compare(row, scene, count++));
+    for await (const scene of scenesFor(row)) printRow(await compare(row, scene, count++));
     if (count === 0) stop(`No folder in ${flags.scenes} holds mix.wav and references.wav.`);
   }
 } finally {

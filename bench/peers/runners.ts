@@ -1,11 +1,12 @@
 // Runs each side on the files in a folder: input.wav and references.wav.
-import { execFileSync } from 'node:child_process';
+
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { condaEnvironment } from '../../scripts/toolchain.js';
 // @ts-expect-error The tests' support is plain JavaScript.
 import { launchChromium, serve } from '../../wasm_tests/support/browser.js';
+import { outputOf } from '../support/command.js';
 import type { Trial } from './timing.js';
 
 export interface Measurement {
@@ -15,13 +16,8 @@ export interface Measurement {
   sdr?: number;
 }
 
-/** Through a shell that forks, since a direct child would count this process's memory as its own peak. */
-function measureProcess(command: string[], env = process.env): Measurement {
-  const args = ['-c', '"$@"; exit $?', 'sh', ...command];
-  return JSON.parse(
-    execFileSync('sh', args, { env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }),
-  );
-}
+const measureProcess = (command: string[], env?: NodeJS.ProcessEnv): Measurement =>
+  JSON.parse(outputOf(command, env));
 
 /** A peer that separates leaves peer.wav in the folder. */
 export function runPeer(folder: string, settings: object): Measurement {

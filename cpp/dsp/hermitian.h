@@ -12,18 +12,30 @@ namespace unbraid {
 /// A channel count: a constant that loops unroll on, or with `Fixed` 0, a run-time value.
 template <int Fixed>
 struct Size {
-  static constexpr int kCapacity = Fixed > 0 ? Fixed : kMaxChannels;
-  int value = Fixed;
-  constexpr operator int() const { return Fixed > 0 ? Fixed : value; }  // NOLINT(google-explicit-constructor)
+  static constexpr int kCapacity = Fixed;
+  constexpr operator int() const { return Fixed; }  // NOLINT(google-explicit-constructor)
 };
+
+template <>
+struct Size<0> {
+  static constexpr int kCapacity = kMaxChannels;
+  int value;
+  constexpr operator int() const { return value; }  // NOLINT(google-explicit-constructor)
+};
+
+/// A function of its own for each size, so that V8 compiles only those that run.
+template <class Kernel, class S>
+[[gnu::noinline]] decltype(auto) runKernel(Kernel& kernel, S size) {
+  [[clang::always_inline]] return kernel(size);
+}
 
 /// Calls `kernel(Size)`, compiled for each count from 2 to `Largest` and once for all others.
 template <int Largest = 8, class Kernel>
 decltype(auto) withSize(int count, Kernel&& kernel) {
   if constexpr (Largest < 2) {
-    return kernel(Size<0>{count});
+    return runKernel(kernel, Size<0>{count});
   } else {
-    if (count == Largest) return kernel(Size<Largest>{});
+    if (count == Largest) return runKernel(kernel, Size<Largest>{});
     return withSize<Largest - 1>(count, kernel);
   }
 }
@@ -34,7 +46,7 @@ using LaneVector = std::array<ComplexLane, S::kCapacity>;
 /// m × m in m² reals: the diagonal, real parts below it, and their imaginary parts mirrored above.
 template <class S>
 struct Hermitian {
-  S m;
+  [[no_unique_address]] S m;
   std::array<Lane, S::kCapacity * S::kCapacity> packed;
 
   explicit Hermitian(S size) : m(size) {}  // NOLINT(*-member-init): kernels set every entry

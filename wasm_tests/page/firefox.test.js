@@ -128,8 +128,7 @@ test('a take holds four channels as they were played, and separates', async () =
   await press(page, '::-p-text(Stop recording)');
 
   const take = await download(page, 'Save Take 1', 'Take 1.wav');
-  const inTime = expectCaptured(take, played, RATE);
+  const score = expectCaptured(take, played, RATE);
   await press(page, '[aria-label="Separate Take 1"]');
-  const truth = images.map((image) => image.map(inTime));
-  expect(worstSdr(truth, await downloadTracks(page, 'Take 1'))).toBeGreaterThan(6);
+  expect(score(images, await downloadTracks(page, 'Take 1'))).toBeGreaterThan(6);
 });

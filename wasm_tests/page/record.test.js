@@ -14,7 +14,6 @@ import {
   unzip,
   useChromium,
   wavFile,
-  worstSdr,
 } from './studio.js';
 
 const { mix, images } = scene({ kind: 'delays', seconds: 8, sampleRate: 44100 });
@@ -55,20 +54,12 @@ describe('with a stereo microphone', () => {
     await button(page, 'Stop recording').click();
 
     const { channels } = await downloadAudio(page, 'Save Take 1');
-    const inTime = expectCaptured(channels, played, 44100);
+    const score = expectCaptured(channels, played, 44100);
     await button(page, 'Separate Take 1').click();
     await tracksDrawn(page);
-    const tracks = [
-      await downloadAudio(page, 'Download source 1'),
-      await downloadAudio(page, 'Download source 2'),
-    ];
-    const truth = images.map((image) => image.map(inTime));
-    expect(
-      worstSdr(
-        truth,
-        tracks.map((track) => track.channels[0]),
-      ),
-    ).toBeGreaterThan(10);
+    const tracks = [];
+    for (const n of [1, 2]) tracks.push(...(await downloadAudio(page, `Download source ${n}`)).channels);
+    expect(score(images, tracks)).toBeGreaterThan(10);
   });
 
   test('Live separates as it listens, and records the tracks', async () => {

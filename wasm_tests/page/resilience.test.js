@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { scene } from '../support/signals.js';
 import { button, choose, tracksDrawn, useChromium, wavFile } from './studio.js';
 
+const WORKER = /\/worker-.*\.js$/;
 const open = useChromium();
 const file = await wavFile('meeting.wav', scene({ kind: 'gains', seconds: 3 }).mix);
 
@@ -26,7 +27,7 @@ test('the security policy allows no other origin', async () => {
 
 test.each([
   ['module', /\.wasm$/, 'could not be loaded'],
-  ['worker', /\/worker-.*\.js$/, 'The worker stopped'],
+  ['worker', WORKER, 'The worker stopped'],
 ])('a %s that fails to load shows a message, and then recovers', async (_, pattern, message) => {
   let broken = true;
   const page = await open({ refuse: (path) => broken && pattern.test(path) });
@@ -39,18 +40,16 @@ test.each([
 
 test('a worker that crashes in a run shows a message, and then recovers', async () => {
   const page = await open();
-  const crash = (worker) =>
-    worker
-      .evaluate(() =>
-        setInterval(() => {
-          throw new Error('crashed on purpose');
-        }, 5),
-      )
-      .catch(() => {});
-  page.on('worker', crash);
-  await choose(page, await wavFile('longer.wav', scene({ seconds: 8 }).mix));
+  const crash = `\n;addEventListener('message', ({ data }) => {
+    if (data.name === 'learn') throw new Error('crashed on purpose');
+  });`;
+  await page.route(WORKER, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: (await response.text()) + crash });
+  });
+  await choose(page, file);
   await page.getByRole('alert').getByText('The worker stopped').waitFor();
-  page.off('worker', crash);
+  await page.unroute(WORKER);
   await button(page, 'Try again').click();
   await tracksDrawn(page);
 });

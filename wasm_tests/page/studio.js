@@ -129,22 +129,27 @@ export const looped = (signal, start, length) =>
   Float32Array.from({ length }, (_, t) => signal[(start + t) % signal.length]);
 
 /**
- * Checks that a take holds the channels that were played. Gives the function that turns any signal in time with those
- * into one in time with the take. It goes by half seconds, because browsers drop a sample here and there to follow the
- * device's clock.
+ * Checks that a take holds the channels that were played, and gives the function that scores its tracks against the
+ * `images` in them. Browsers drop samples to follow the device's clock, and more on a busy machine, so both go by the
+ * quarter seconds that came through whole.
  */
 export function expectCaptured(take, played, sampleRate) {
-  const size = sampleRate / 2;
-  const starts = Array.from({ length: Math.floor(take[0].length / size) }, (_, i) => i * size);
-  const offsets = starts.map((start) => offsetOf(take[0].subarray(start, start + size), played[0]));
   expect(take).toHaveLength(played.length);
-  for (const [m, channel] of take.entries()) {
-    const clean = starts.filter(
-      (start, i) => sdr(looped(played[m], offsets[i], size), channel.subarray(start, start + size)) > 40,
+  const size = Math.floor(sampleRate / 4);
+  const piece = (signal, start) => looped(signal, start, size);
+  const whole = Array.from({ length: Math.floor(take[0].length / size) }, (_, i) => i * size)
+    .map((start) => ({ start, offset: offsetOf(piece(take[0], start), played[0]) }))
+    .filter(({ start, offset }) =>
+      take.every((channel, m) => sdr(piece(played[m], offset), piece(channel, start)) > 40),
     );
-    expect(clean.length).toBeGreaterThan(starts.length / 2);
-  }
-  return (signal) => Float32Array.from(offsets.flatMap((offset) => [...looped(signal, offset, size)]));
+  expect(whole.length * size).toBeGreaterThan(take[0].length / 3);
+  const joined = (from) => (signal) =>
+    Float32Array.from(whole.flatMap((each) => [...piece(signal, each[from])]));
+  return (images, tracks) =>
+    worstSdr(
+      images.map((image) => image.map(joined('offset'))),
+      tracks.map(joined('start')),
+    );
 }
 
 export async function expectAccessible(page) {

@@ -15,7 +15,9 @@ async function openFolder(): Promise<FileSystemDirectoryHandle> {
 }
 
 function explain(cause: unknown): unknown {
-  if ((cause as Error).name !== 'QuotaExceededError') return cause;
+  // When the room runs out in the middle of a large write, Chromium may report only that the write was aborted.
+  if (!(cause instanceof DOMException && ['QuotaExceededError', 'AbortError'].includes(cause.name)))
+    return cause;
   return new Error('The disk is full, or this browser allows the page no more of it.', { cause });
 }
 
