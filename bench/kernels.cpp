@@ -78,24 +78,26 @@ void timeKernels(int m) {
   const Spectrogram x = noise(m);
   const double outer = 3 * m * m, dot = 2 * m * m, times = 8 * m * m - 2 * m;
 
-  Demixing demixing(x, m, Start::kMicrophones);
+  Demixing demixing(startFromMicrophones(x), m);
   const std::vector<Lane> weights(x.groups() * m, splat(1));
   report("Iterative projection", m, kGroups * (outer + m * dot + times), [&] {
     for (int f = 0; f < kBins; f += kLanes) demixing.project({f, f + kLanes}, weights.data(), 0);
   });
 
   const Weights masks = randomPosteriors(kBins, kFrames, m, 1);
+  const Schedule schedule{.steps = kSteps};
   const int dimensions = std::min(m, 3);
   report("Spatial clustering", m, kSteps * kGroups * m * (4 * dimensions * dimensions + dimensions + 6), [&] {
-    runAlone([&](Team& team) { return cluster(x, dimensions, masks, {.steps = kSteps}, team); });
+    runAlone([&](Team& team) { return cluster(x, dimensions, masks, schedule, team); });
   });
 
   const BinMatrices start = runAlone([&](Team& team) { return covariancesFromMasks(x, masks, m, team); });
+  const Effort effort{kSteps, true, kBins};
   const double inverse = 4 * m * m * m - 5 * m * m + 2 * m, smoothing = 3 * 7 + 3;
   report("Full-rank model", m, kSteps * kGroups * (5 * m * dot + inverse + times + outer + m * smoothing),
          [&] {
            FullRankModel model = modelFromMasks(x, masks, start, m);
-           runAlone([&](Team& team) { return refine(x, model, {kSteps, true, kBins}, team); });
+           runAlone([&](Team& team) { return refine(x, model, effort, team); });
          });
 
   const WhiteSamples white{{40000, m, splat(0.5F)}, {}, {}};

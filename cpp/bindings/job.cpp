@@ -36,7 +36,7 @@ class Job {
       if (task_) {
         team_.resume();
       } else {
-        task_.emplace(function_(std::move(request_), team_));
+        task_.emplace(function_(std::move(request_), team_)).start();
       }
       if (task_->done()) {
         state.set("reply", task_->result());

@@ -72,12 +72,12 @@ class Archive {
 void visit(Archive& archive, Model& model) {
   auto& [sampleRate, conditioning, filter, order, microphones, trackOffsets, leavesResidual] = model;
   auto& [kept, offsets, expansion] = conditioning;
-  auto& [recovery, sources, complete, framing, analysis, synthesis, covariances, parameters] = filter;
+  auto& [recovery, sources, complete, framing, analysis, synthesis, covariances, parameters, owners] = filter;
   std::uint32_t layout = kLayout;
   archive(layout);
   if (layout != kLayout) refuseModel();
   archive(sampleRate, order, microphones, trackOffsets, leavesResidual, kept, offsets, expansion);
-  archive(recovery, sources, complete, framing, analysis, synthesis, covariances, parameters);
+  archive(recovery, sources, complete, framing, analysis, synthesis, covariances, parameters, owners);
 }
 
 }  // namespace

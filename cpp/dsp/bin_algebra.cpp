@@ -42,6 +42,13 @@ void transform(const Matrix& matrix, const Spectrogram& x, int bin, Spectrogram&
   });
 }
 
+Spectrogram transformed(const BinMatrices& matrices, Spectrogram x) {
+  const bool inPlace = matrices.height() == x.layers();
+  Spectrogram y = inPlace ? Spectrogram() : Spectrogram(x.bins(), x.frames(), matrices.height());
+  for (int f = 0; f < x.bins(); ++f) transform(matrices(f), x, f, inPlace ? x : y);
+  return inPlace ? std::move(x) : std::move(y);
+}
+
 Weights powerOf(const Spectrogram& x) {
   Weights power(x.bins(), x.frames(), 1);
   for (std::size_t i = 0; i < power.all().size(); ++i)

@@ -14,6 +14,8 @@ Matrix weightedCovariance(const Spectrogram& x, int bin, int size, const Lane* w
 
 /// y = matrix · x in every frame. The two may be one spectrogram.
 void transform(const Matrix& matrix, const Spectrogram& x, int bin, Spectrogram& y);
+/// The same in every bin.
+Spectrogram transformed(const BinMatrices& matrices, Spectrogram x);
 
 UNBRAID_INLINE Lane powerOf(const ComplexLane* point, int size) {
   Lane total = norm(point[0]);

@@ -15,6 +15,12 @@ struct Sequences {
 /// totals[i · b.count + j] += Σₜ aᵢ(t) bⱼ(t), lane by lane.
 void addDots(Sequences a, Sequences b, int steps, Lane* totals);
 
+/// The sum of the lanes, in every lane.
+UNBRAID_INLINE Lane spreadSum(Lane x) {
+  x += __builtin_shufflevector(x, x, 1, 0, 3, 2);
+  return x + __builtin_shufflevector(x, x, 2, 3, 0, 1);
+}
+
 /// The sum of each argument's lanes, in one lane each.
 UNBRAID_INLINE Lane sums(Lane a, Lane b, Lane c, Lane d) {
   _MM_TRANSPOSE4_PS(a, b, c, d);

@@ -43,6 +43,11 @@ decltype(auto) withSize(int count, Kernel&& kernel) {
 template <class S>
 using LaneVector = std::array<ComplexLane, S::kCapacity>;
 
+// Between Eigen's matrices and the packing of `Hermitian`.
+void packInEveryLane(const Eigen::Map<const Matrix>& matrix, Lane* packed);
+void unpackLane(int m, const Lane* packed, int lane, Eigen::Map<Matrix> matrix);
+Matrix unpackTotal(int m, const Lane* packed);
+
 /// m × m in m² reals: the diagonal, real parts below it, and their imaginary parts mirrored above.
 template <class S>
 struct Hermitian {
@@ -56,15 +61,12 @@ struct Hermitian {
     for (int k = 0; k < m * m; ++k) h.packed[k] = Lane{};
     return h;
   }
-  /// The same matrix in every lane.
-  static Hermitian from(S m, const Matrix& matrix) {
+  static Hermitian from(S m, const Eigen::Map<const Matrix>& matrix) {
     Hermitian h(m);
-    for (int i = 0; i < m; ++i) {
-      h.diagonal(i) = splat(matrix(i, i).real());
-      for (int j = 0; j < i; ++j) h.setLower(i, j, splat(matrix(i, j)));
-    }
+    packInEveryLane(matrix, h.packed.data());
     return h;
   }
+
   /// z · zᴴ, with z the unit vector along x, or zero
   UNBRAID_INLINE static Hermitian direction(S m, const ComplexLane* x) {
     Hermitian h = outer(m, x);
@@ -110,11 +112,16 @@ struct Hermitian {
     for (int k = 0; k < m * m; ++k) h.packed[k] = k % (m + 1) == 0 ? packed[k] : 2.F * packed[k];
     return h;
   }
-  [[nodiscard]] UNBRAID_INLINE Lane dot(const Hermitian& other) const {
-    Lane even = packed[0] * other.packed[0];
-    Lane odd = {};  // a second sum hides the latency of addition
-    for (int k = 1; k < m * m; ++k) (k % 2 == 0 ? even : odd) += packed[k] * other.packed[k];
+  [[nodiscard]] UNBRAID_INLINE Lane dot(const Lane* other) const {
+    Lane even = packed[0] * other[0];
+    Lane odd = splat(-0.F);  // a second sum hides the latency of addition
+    for (int k = 1; k < m * m; ++k) (k % 2 == 0 ? even : odd) += packed[k] * other[k];
     return even + odd;
+  }
+  [[nodiscard]] UNBRAID_INLINE Lane dot(const Hermitian& other) const { return dot(other.packed.data()); }
+
+  UNBRAID_INLINE void storeTo(Lane* to) const {
+    for (int k = 0; k < m * m; ++k) to[k] = packed[k];
   }
   /// y = this · x
   UNBRAID_INLINE void multiply(const ComplexLane* x, ComplexLane* y) const {
@@ -155,14 +162,7 @@ struct Hermitian {
   }
 
   /// The sum of the four lanes' matrices.
-  [[nodiscard]] Matrix total() const {
-    Matrix matrix(int{m}, int{m});
-    for (int i = 0; i < m; ++i) {
-      matrix(i, i) = sum(diagonal(i));
-      for (int j = 0; j < i; ++j) matrix(j, i) = std::conj(matrix(i, j) = sum(lower(i, j)));
-    }
-    return matrix;
-  }
+  [[nodiscard]] Matrix total() const { return unpackTotal(m, packed.data()); }
 };
 
 }  // namespace unbraid

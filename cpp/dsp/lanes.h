@@ -1,4 +1,5 @@
 // Four floats at once. The hot loops are written on these types, so that they read like the equations.
+// To the compiler, storing a lane may change any memory; so those loops keep their counts and pointers in locals.
 #pragma once
 
 #include <emmintrin.h>
@@ -22,9 +23,17 @@ using LaneMask = std::int32_t __attribute__((vector_size(16)));
 constexpr int groupsOf(int count, int size = kLanes) { return (count + size - 1) / size; }
 
 UNBRAID_INLINE Lane splat(float x) { return Lane{x, x, x, x}; }
+/// 1 in the first `count` lanes, and 0 in the others.
+UNBRAID_INLINE Lane firstLanes(int count) { return LaneMask{0, 1, 2, 3} < count ? splat(1) : Lane{}; }
 UNBRAID_INLINE Lane sqrt(Lane x) { return _mm_sqrt_ps(x); }
+#ifdef __wasm__
+// Emscripten's _mm_max_ps compares and selects, which takes four instructions instead of one.
+UNBRAID_INLINE Lane max(Lane a, Lane b) { return __builtin_wasm_pmax_f32x4(b, a); }
+UNBRAID_INLINE Lane min(Lane a, Lane b) { return __builtin_wasm_pmin_f32x4(b, a); }
+#else
 UNBRAID_INLINE Lane max(Lane a, Lane b) { return _mm_max_ps(a, b); }
 UNBRAID_INLINE Lane min(Lane a, Lane b) { return _mm_min_ps(a, b); }
+#endif
 UNBRAID_INLINE Lane abs(Lane x) { return max(x, -x); }
 UNBRAID_INLINE float sum(Lane x) { return (x[0] + x[1]) + (x[2] + x[3]); }
 

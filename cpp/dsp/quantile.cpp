@@ -4,6 +4,12 @@
 
 namespace unbraid {
 
+float quantile(std::vector<float> values, float share) {
+  const auto place = values.begin() + static_cast<int>(share * static_cast<float>(values.size() - 1));
+  std::ranges::nth_element(values, place);
+  return *place;
+}
+
 float quantile(std::span<const Lane> values, std::span<const Lane> weights, float share) {
   Lane lows = splat(1e30F), highs = -lows, total = {};
   for (int g = 0; g < values.size(); ++g) {

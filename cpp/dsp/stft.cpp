@@ -58,15 +58,11 @@ std::vector<float> paddedBuffer(Framing framing, int groups) {
                             kLanes);
 }
 
-Lane realFrames(int group, int frames) {
-  return Lane{0, 1, 2, 3} < splat(static_cast<float>(frames - group * kLanes)) ? splat(1) : splat(0);
-}
-
 }  // namespace
 
-Framing Framing::lasting(double seconds, double sampleRate) {
+Framing Framing::lasting(double seconds, double sampleRate, int overlap) {
   const int window = fastFftSize(std::max(16, static_cast<int>(seconds * sampleRate)));
-  return {window, window / 4};
+  return {window, window / overlap};
 }
 
 int Framing::binAt(double hertz, double sampleRate) const {
@@ -88,7 +84,7 @@ Spectrogram stft(const Signals& signals, Framing framing, int bins) {
       const int count = std::min(kBatch, x.groups() - first);
       for (int g = 0; g < count; ++g) {
         const float* start = &padded[static_cast<std::size_t>(first + g) * kLanes * hop];
-        const Lane real = realFrames(first + g, x.frames());
+        const Lane real = firstLanes(x.frames() - (first + g) * kLanes);
         for (int i = 0; i < framing.window; i += kLanes) {
           const Lane w = load(&window[i]);
           Lane a = w * load(start + i), b = w * load(start + i + hop);
@@ -124,7 +120,7 @@ void istft(const Spectrogram& spectrogram, int layer, Framing framing, std::span
     for (int g = 0; g < count; ++g) {
       fft.inverse(spectra[g], frames);
       float* start = &padded[static_cast<std::size_t>(first + g) * kLanes * hop];
-      const Lane real = realFrames(first + g, spectrogram.frames());
+      const Lane real = firstLanes(spectrogram.frames() - (first + g) * kLanes);
       for (int i = 0; i < framing.window; i += kLanes) {
         Lane a = frames[i] * real, b = frames[i + 1] * real, c = frames[i + 2] * real,
              d = frames[i + 3] * real;

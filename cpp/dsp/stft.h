@@ -13,8 +13,8 @@ struct Framing {
   int window = 0;
   int hop = 0;
 
-  /// About `seconds` long at this rate, with a hop of a quarter.
-  static Framing lasting(double seconds, double sampleRate);
+  /// About `seconds` long at this rate, with `overlap` frames over each sample.
+  static Framing lasting(double seconds, double sampleRate, int overlap = 4);
 
   [[nodiscard]] int bins() const { return window / 2 + 1; }
   [[nodiscard]] int frames(int samples) const { return groupsOf(samples - 1, hop) + 1; }
@@ -44,6 +44,9 @@ class TimeFrequency : public Array2<T> {
   int frames_ = 0;
   int layers_ = 0;
 };
+
+/// Bins per piece of work. Models that smooth over frequency do so within a piece.
+constexpr int kBandBins = 32;
 
 using Spectrogram = TimeFrequency<ComplexLane>;
 /// Masks, posteriors or variances.

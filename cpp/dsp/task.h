@@ -22,7 +22,7 @@ struct TaskResult<void> {
 };
 }  // namespace detail
 
-/// A function that can pause (see `Team`). It starts when called: `co_await` it in the same expression.
+/// A function that can pause (see `Team`). It starts when awaited, which must be in the expression that calls it.
 /// With no shared memory, a worker can only hear from another by returning to its event loop; hence
 /// coroutines.
 template <class T = void>
@@ -33,7 +33,8 @@ class [[nodiscard]] Task {
     std::exception_ptr error;
 
     Task get_return_object() { return Task(Handle::from_promise(*this)); }
-    std::suspend_never initial_suspend() { return {}; }
+    // Were it to start at once, its code would be compiled twice: up to the first pause, and after one.
+    std::suspend_always initial_suspend() { return {}; }
     auto final_suspend() noexcept {
       struct ResumeCaller : std::suspend_always {
         std::coroutine_handle<> await_suspend(Handle self) noexcept { return self.promise().caller; }
@@ -48,6 +49,8 @@ class [[nodiscard]] Task {
     if (handle_) handle_.destroy();
   }
 
+  /// Runs it up to its first pause.
+  void start() { handle_.resume(); }
   [[nodiscard]] bool done() const { return handle_.done(); }
   /// Once done: what the function returned or threw.
   T result() {
@@ -55,7 +58,7 @@ class [[nodiscard]] Task {
     return handle_.promise().take();
   }
 
-  [[nodiscard]] bool await_ready() const { return done(); }
+  [[nodiscard]] bool await_ready() { return start(), done(); }
   void await_suspend(std::coroutine_handle<> caller) { handle_.promise().caller = caller; }
   T await_resume() { return result(); }
 

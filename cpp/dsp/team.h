@@ -93,6 +93,7 @@ template <class Job>
 auto runAlone(Job job) {
   Team team;
   auto task = job(team);
+  task.start();
   while (!task.done()) team.resume();
   return task.result();
 }

@@ -44,7 +44,7 @@ LiveSeparator::LiveSeparator(int channels, int sources, double sampleRate, bool 
       tracks_(mixture_.rows(), images ? sources * channels : sources),
       stft_(framing_, channels, tracks_.columns()),
       memory_(capacityFor(channels), sources),
-      demixing_(Spectrogram(framing_.bins(), memory_.capacity(), channels), sources, Start::kMicrophones),
+      demixing_(startFromMicrophones(Spectrogram(framing_.bins(), memory_.capacity(), channels)), sources),
       leakage_(mixture_.rows(), sources, memory_.capacity()),
       voters_(framing_.binAt(kVotingHertz, sampleRate) / kLanes),
       weights_(groupsOf(memory_.capacity()) * sources),

@@ -4,6 +4,7 @@
 #include "methods/fullrank.h"
 #include "stages/gain_demixing.h"
 #include "stages/plots.h"
+#include "stages/positions.h"
 #include "stages/survey.h"
 
 namespace unbraid {
@@ -42,11 +43,22 @@ Task<Learned> filterAlongPaths(const Problem& problem, const Survey& survey) {
   co_return learned;
 }
 
+void joinPositions(const Problem& problem, Learned& learned) {
+  const std::vector<int> talkers = talkersAt(learned.images.value(), problem.mix.columns(), problem.sampleRate);
+  const int count = std::ranges::max(talkers) + 1;
+  if (count == problem.sources) return;
+  learned.filter.sources = count;
+  learned.filter.owners = talkers;
+  learned.images = grouped(learned.images.value(), talkers);
+  learned.report.learned.erase("alignment");  // it is of positions
+}
+
 Task<Learned> modelRoom(const Problem& problem, const Survey& survey) {
   // A user who asks for more sources than were counted may mean the noise as one of them.
   const Foresight foresight{.noise = survey.noisy && problem.sources <= survey.count.sources &&
                                      problem.sources < kMaxSources};
   Learned learned = co_await learnFullRankWith(problem, foresight);
+  if (!problem.has("sources")) joinPositions(problem, learned);
   learned.report.explanation = foresight.noise
                                    ? "The sound is spread as in a room, over steady noise that goes to the "
                                      "residual, so a full-rank model separates "
@@ -65,7 +77,7 @@ Task<Learned> learnBySurvey(const Problem& problem, const Survey& survey, Framin
 Task<Learned> learnAuto(const Problem& given) {
   Problem problem = given;
   problem.options["alignment"] = "growing";
-  std::optional<Snapshot> snapshot = snapshotOf(problem.mix, problem.sampleRate);
+  std::optional<Snapshot> snapshot = co_await snapshotOf(problem.mix, problem.sampleRate, problem.team);
   problem.team.expect(0.2F, kSurveyLoops);
   const Survey survey = co_await surveyOf(*snapshot, problem.sources, problem.seed(), problem.team);
   const Framing framing = snapshot->framing;
@@ -73,7 +85,7 @@ Task<Learned> learnAuto(const Problem& given) {
   if (given.sources == 0) problem.sources = survey.count.sources;
 
   Learned learned = co_await learnBySurvey(problem, survey, framing);
-  learned.report.explanation += sourcesText(problem.sources) + ".";
+  learned.report.explanation += sourcesText(learned.filter.sources) + ".";
   if (survey.mixing == Mixing::kGains && survey.count.sources == 1) {
     learned.report.warnings.emplace_back(
         "The channels seem to carry one signal at different levels, as in a mono recording; voices within it "

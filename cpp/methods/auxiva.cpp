@@ -29,7 +29,7 @@ float weigh(const Array2<Lane>& energies, int bins, bool laplace, std::vector<La
 Task<Learned> learnAuxIva(const Problem& problem) {
   const int sources = problem.sources, steps = problem.integer("iterations");
   const bool laplace = problem.choice("density") == "laplace";
-  Demixing demixing(stft(problem.mix, problem.framing), sources, startFor(sources, problem.mix.rows()));
+  Demixing demixing(co_await startFor(stft(problem.mix, problem.framing), sources, problem.team), sources);
   const Spectrogram& y = demixing.outputs();
   const Pieces bands = demixing.bands();
   std::vector<Lane> weights(y.groups() * sources);

@@ -7,7 +7,7 @@ namespace unbraid {
 
 Task<Learned> learnCacgmm(const Problem& problem) {
   const int dimensions = std::min(problem.mix.rows(), std::clamp(problem.sources, 2, 3));
-  Whitened white = whiten(stft(problem.mix, problem.framing), dimensions);
+  Whitened white = co_await whiten(stft(problem.mix, problem.framing), problem.team, dimensions);
   const Schedule schedule{.steps = problem.integer("iterations")};
   problem.team.expect(kLearningShare);
   Clusters clusters =

@@ -9,7 +9,7 @@ namespace unbraid {
 
 Task<Learned> learnCapsNet(const Problem& problem) {
   const int components = std::min(problem.mix.rows(), std::clamp(problem.sources, 2, 3));
-  Whitened white = whiten(stft(problem.mix, problem.framing), components);
+  Whitened white = co_await whiten(stft(problem.mix, problem.framing), problem.team, components);
   problem.team.expect(0.6F);
   SourceCapsules capsules = co_await routeToSources(white.x, problem.sources, problem.integer("iterations"),
                                                     problem.seed(), problem.team);

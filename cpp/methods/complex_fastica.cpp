@@ -81,7 +81,7 @@ Task<Learned> learnComplexFastIca(const Problem& problem) {
                             : name == "root" ? Contrast::kRoot
                                              : Contrast::kKurtosis;
   const int n = problem.sources;
-  Whitened white = whiten(stft(problem.mix, problem.framing), n);
+  Whitened white = co_await whiten(stft(problem.mix, problem.framing), problem.team, n);
   const int bins = white.x.bins();
   const Convergence fresh(problem, 40);
   BinMatrices rotations(bins, 1, n, n);

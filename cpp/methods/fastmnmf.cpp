@@ -10,6 +10,7 @@
 #include "methods/method.h"
 #include "stages/costs.h"
 #include "stages/demixing.h"
+#include "stages/full_rank.h"
 #include "stages/nmf.h"
 
 namespace unbraid {
@@ -93,23 +94,23 @@ SpectralImages wienerImages(Spectrogram y, const BinMatrices& mixing, const Nmf&
   const int sources = shares.rows(), m = y.layers();
   Weights all(y.bins(), y.frames(), sources), variances(kLanes, y.frames(), sources);
   Weights mixed(kLanes, y.frames(), m);
-  BinMatrices columns(y.bins(), sources, m, m);
   for (int f = 0; f < y.bins(); ++f) {
     if (f % kLanes == 0) nmf.model({f, f + kLanes}, variances), mixVariances(shares, variances, mixed);
     std::ranges::copy(variances[f % kLanes], all.at(f));
     for (int i = 0; i < y.columns(); ++i) y[f][i] = y[f][i] * (1.F / (mixed[f % kLanes][i] + 1e-30F));
-    for (int n = 0; n < sources; ++n) {
-      for (int i = 0; i < m; ++i) columns(f, n).col(i) = mixing(f).col(i) * shares[n][i][0];
-    }
   }
-  return {std::move(y), std::move(all), std::move(columns)};
+  return {std::move(y), std::move(all), sources, m, [mixing, shares](int bin, int source, int microphone, Complex* gains) {
+            for (int i = 0; i < mixing.width(); ++i) gains[i] = mixing(bin)(microphone, i) * shares[source][i][0];
+          }};
 }
 
+/// For later blocks. The sources lie mostly in the leading outputs, where they started.
 BinMatrices diagonalCovariances(const Shares& shares, int bins) {
-  BinMatrices covariances(bins, shares.rows(), shares.columns(), shares.columns());
+  const int size = modelledComponents(shares.columns(), shares.rows());
+  BinMatrices covariances(bins, shares.rows(), size, size);
   for (int f = 0; f < bins; ++f) {
     for (int n = 0; n < shares.rows(); ++n) {
-      for (int i = 0; i < shares.columns(); ++i) covariances(f, n)(i, i) = shares[n][i][0];
+      for (int i = 0; i < size; ++i) covariances(f, n)(i, i) = shares[n][i][0];
     }
   }
   return covariances;
@@ -119,7 +120,7 @@ BinMatrices diagonalCovariances(const Shares& shares, int bins) {
 
 Task<Learned> learnFastMnmf(const Problem& problem) {
   const int sources = problem.sources, m = problem.mix.rows(), steps = problem.integer("iterations");
-  Demixing demixing(stft(problem.mix, problem.framing), m, startFor(sources, m));
+  Demixing demixing(co_await startFor(stft(problem.mix, problem.framing), sources, problem.team), m);
   const int frames = demixing.outputs().frames();
   const Pieces bands = demixing.bands();
   Nmf nmf(demixing.outputs(), bands, sources, problem.integer("components"), problem.seed());

@@ -6,6 +6,7 @@
 
 #include <numbers>
 
+
 #include "methods/align.h"
 #include "stages/clustering.h"
 #include "stages/full_rank.h"
@@ -16,17 +17,19 @@
 namespace unbraid {
 namespace {
 
-constexpr int kSteps = 8;            // more fit the variances to chance
+constexpr int kSteps = 6;            // more fit the variances to chance
 constexpr double kMainHertz = 8000;  // sources are told apart below this; the band above follows them
 
 std::vector<Framing> windowsFor(const Problem& problem, const Foresight& foresight) {
   if (problem.has("windowSize") || problem.has("hopSize")) return {problem.framing};
   // Long windows hold more of a room's echo, but leave fewer frames in which a source sounds alone.
-  const bool easy = problem.sources <= std::min(problem.mix.rows(), 3);
+  const double duration = problem.mix.columns() / problem.sampleRate;
+  const bool easy = problem.sources <= problem.mix.rows() && (problem.sources <= 3 || duration > 20);
   double seconds = easy ? 0.256 : 0.128;
   if (!foresight.paths.empty()) seconds = 0.064;
-  seconds = std::min(seconds, problem.mix.columns() / problem.sampleRate / 24);
-  return {Framing::lasting(seconds, problem.sampleRate), Framing::lasting(2 * seconds, problem.sampleRate)};
+  seconds = std::min(seconds, duration / 24);
+  const int overlap = problem.framing.window / problem.framing.hop;
+  return {Framing::lasting(seconds, problem.sampleRate, overlap), Framing::lasting(2 * seconds, problem.sampleRate, overlap)};
 }
 
 BinMatrices covariancesAlong(const std::vector<Path>& paths, const Whitened& white, int size,
@@ -63,13 +66,12 @@ Task<Learned> fit(const Problem& problem, const Foresight& foresight, Framing fr
   framed.framing = framing;
   const double binHertz = framed.binHertz();
   const bool room = foresight.paths.empty();
-  // Further components hold little, and the time grows with the cube of their number.
-  const int size = std::min(problem.mix.rows(), std::max(classes + 1, 4));
+  const int size = modelledComponents(problem.mix.rows(), classes);
 
   Weights masks;
   if (room && earlier != nullptr)
     masks = co_await masksFromImages(*earlier, problem.mix.columns(), framing, mainBins, team);
-  Whitened white = whiten(stft(problem.mix, framing, bins));
+  Whitened white = co_await whiten(stft(problem.mix, framing, bins), team);
   BinMatrices covariances;
   Report report;
   const int live = liveBins(white, mainBins);
@@ -102,18 +104,18 @@ Task<Learned> fit(const Problem& problem, const Foresight& foresight, Framing fr
                 .covariances = model.covariances,
                 .parameters = {static_cast<float>(live)}};
   if (pass == Pass::kSecond && !problem.wantsTracks) co_return Learned{std::move(filter)};
-  SpectralImages spectra = wienerImages(std::move(white.x), std::move(model), filter.synthesis);
+  BinMatrices synthesis = filter.synthesis;
   for (int f = 0; pass != Pass::kOnly && f < bins; ++f) {
     const float first = firstShare(f * binHertz, problem.sampleRate);
-    for (Complex& gain : spectra.mixing[f]) gain *= pass == Pass::kFirst ? first : 1 - first;
+    for (Complex& gain : synthesis[f]) gain *= pass == Pass::kFirst ? first : 1 - first;
   }
-  co_return Learned{std::move(filter), std::move(report), imagesOf(std::move(spectra), framing)};
+  co_return Learned{std::move(filter), std::move(report), imagesOf(wienerImages(std::move(white.x), std::move(model), std::move(synthesis)), framing)};
 }
 
 }  // namespace
 
 Task<Learned> learnFullRankWith(const Problem& problem, const Foresight& foresight) {
-  constexpr int kLoops = 6;  // in each fit
+  constexpr int kLoops = 7;  // in each fit
   const std::vector<Framing> windows = windowsFor(problem, foresight);
   problem.team.expect(kLearningShare, kLoops * static_cast<int>(windows.size()));
   if (windows.size() == 1) co_return co_await fit(problem, foresight, windows[0], Pass::kOnly, nullptr);

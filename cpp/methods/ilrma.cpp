@@ -30,7 +30,7 @@ void findSlopes(const Demixing& demixing, int bin, int sources, const Lane* weig
 
 Task<Learned> learnIlrma(const Problem& problem) {
   const int sources = problem.sources, steps = problem.integer("iterations");
-  Demixing demixing(stft(problem.mix, problem.framing), sources, startFor(sources, problem.mix.rows()));
+  Demixing demixing(co_await startFor(stft(problem.mix, problem.framing), sources, problem.team), sources);
   const int frames = demixing.outputs().frames();
   const Pieces bands = demixing.bands();
   Nmf nmf(demixing.outputs(), bands, sources, problem.integer("components"), problem.seed());

@@ -21,8 +21,7 @@ struct Problem {
   Framing framing;       // the user's, or else the default of the method's row
   OptionValues options;  // valid, with the row's defaults filled in
   Team& team;
-  bool wantsTracks =
-      true;  // if not, `Learned::images` need only be good enough to rank and review the sources
+  bool wantsTracks;  // if not, `Learned::images` need only serve to rank and review the sources
 
   [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
   [[nodiscard]] double number(const std::string& option) const {

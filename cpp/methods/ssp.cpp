@@ -85,8 +85,8 @@ Task<Learned> learnSsp(const Problem& problem) {
   BinMatrices mixing(x.bins(), 1, channels, sources);
   for (int f = 0; f < x.bins(); ++f) mixing(f) = gains.cast<Complex>();
   problem.team.expect(kLearningShare);
-  co_return Learned{filterFor(recovery, problem.framing, std::move(mixing),
-                              whiten(std::move(x), std::clamp(sources, 2, channels)), kDiffuse),
+  Whitened white = co_await whiten(std::move(x), problem.team, std::clamp(sources, 2, channels));
+  co_return Learned{filterFor(recovery, problem.framing, std::move(mixing), std::move(white), kDiffuse),
                     reportOf(chosen, partition, gains)};
 }
 

@@ -47,7 +47,7 @@ Task<Learned> learnSspConvolutive(const Problem& problem) {
   const int channels = problem.mix.rows(), sources = problem.sources;
   const std::string& recovery = problem.choice("recovery");
   if (recovery == "l1") requireFewSubsets(channels, sources);
-  Whitened white = whiten(stft(problem.mix, problem.framing), std::clamp(sources, 2, channels));
+  Whitened white = co_await whiten(stft(problem.mix, problem.framing), problem.team, std::clamp(sources, 2, channels));
   BinMatrices mixing(white.x.bins(), 1, channels, sources);
   Weights shares(white.x.bins(), white.x.frames(), sources);
   const auto clusterBand = [&](Range band) {

@@ -52,7 +52,7 @@ const std::vector<Method>& methodTable() {
     recovery = choice("recovery", "How sources are recovered from the mixing matrix", {"wiener", "l1", "pseudo-inverse"});
   static const std::vector<Method> table = {
     {"auto", "Chooses the model, the window and the number of sources from the signal",
-     learnAuto, kAnySources, 0.128, {iterations({})}},
+     learnAuto, kCountsSources, 0.128, {iterations({})}},
     {"fullrank", "Full-rank spatial covariances and a Wiener filter, for any room",
      learnFullRank, kAnySources, 0.128, {iterations({}), alignment, confidence}},
     {"cacgmm", "Masks from spatial clustering in each frequency bin",
@@ -110,7 +110,7 @@ std::vector<Option> optionsOf(const Method& method) {
                                  integer("seed", "Seed of the random starts", 0, 4294967295, 0)};
   if (method.windowSeconds > 0) {
     options.push_back(integer("windowSize", "Analysis window in samples; even", 16, 131072));
-    options.push_back(integer("hopSize", "Samples between windows; by default a quarter of one", 1, 65536));
+    options.push_back(integer("hopSize", "Samples between windows; a quarter of windowSize, where only that is given", 1, 65536));
   }
   options.insert(options.end(), method.options.begin(), method.options.end());
   return options;

@@ -18,8 +18,12 @@ struct Option {
   std::optional<OptionValue> fallback;  // none where the default depends on the recording
 };
 
-/// How many sources a method can take from a number of microphones.
-enum class Capacity : std::uint8_t { kAnySources, kSourcePerMicrophone };
+/// How many sources a method can take, and how many it gets where the user gives no number.
+enum class Capacity : std::uint8_t {
+  kSourcePerMicrophone,
+  kAnySources,     // they are counted for it
+  kCountsSources,  // any number, and it counts them itself
+};
 
 struct Method {
   std::string id, summary;

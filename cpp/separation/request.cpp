@@ -68,7 +68,7 @@ void checkShape(const Request& request, int channels, double sampleRate) {
         "too-many-sources",
         request.method.id + " needs a microphone for each source, and there are " + toText(channels) +
             " for " + toText(std::get<double>(sources->second)) + "; these methods can take more: " +
-            idsOf([](const Method& method) { return method.capacity == Capacity::kAnySources; }) + ".");
+            idsOf([](const Method& method) { return method.capacity != Capacity::kSourcePerMicrophone; }) + ".");
   }
 }
 
@@ -104,7 +104,8 @@ Request checkRequest(const std::string& methodId, const OptionValues& given, int
   return request;
 }
 
-Framing framingFor(const Request& request, int length, double sampleRate) {
+Framing framingFor(const Request& request, int length, double sampleRate, bool wantsTracks) {
+  constexpr double kPlentySeconds = 15;
   if (request.method.windowSeconds == 0) return {};
   const auto given = [&](const char* name, int fallback) {
     const auto found = request.options.find(name);
@@ -112,7 +113,8 @@ Framing framingFor(const Request& request, int length, double sampleRate) {
   };
   const double seconds = std::min(request.method.windowSeconds, length / sampleRate / 8);
   const int window = given("windowSize", Framing::lasting(seconds, sampleRate).window);
-  const int hop = given("hopSize", window / 4);
+  const bool sparing = !wantsTracks && length > kPlentySeconds * sampleRate && !request.options.contains("windowSize");
+  const int hop = given("hopSize", window / (sparing ? 2 : 4));
   if (window % 2 != 0 || !transformsQuickly(window)) {
     refuseOption("The window size must be even, with no prime factor above 100; " +
                  toText(fastFftSize(window)) + " is, and " + toText(window) + " is not.");

@@ -15,7 +15,7 @@ struct Request {
 Request checkRequest(const std::string& methodId, const OptionValues& given, int channels, double sampleRate);
 
 /// The window and hop for `length` samples: the user's exactly, or else the method's, shortened for a short
-/// clip.
-Framing framingFor(const Request& request, int length, double sampleRate);
+/// clip. Frames that only a model is learned from need overlap less, where there are plenty.
+Framing framingFor(const Request& request, int length, double sampleRate, bool wantsTracks);
 
 }  // namespace unbraid

@@ -14,13 +14,13 @@ Task<int> sourcesFor(const Method& method, const Problem& problem, Report& repor
   const int channels = problem.mix.rows();
   if (problem.has("sources")) {
     const int asked = problem.integer("sources");
-    if (method.capacity == Capacity::kAnySources || asked <= channels) co_return asked;
+    if (method.capacity != Capacity::kSourcePerMicrophone || asked <= channels) co_return asked;
     report.warnings.push_back("Only " + toText(channels) + " channels are independent, so there are " +
                               toText(channels) + " sources, not " + toText(asked) + ".");
   }
   if (method.capacity == Capacity::kSourcePerMicrophone) co_return channels;
-  if (method.id == "auto") co_return 0;
-  const Snapshot snapshot = snapshotOf(problem.mix, problem.sampleRate);
+  if (method.capacity == Capacity::kCountsSources) co_return 0;
+  const Snapshot snapshot = co_await snapshotOf(problem.mix, problem.sampleRate, problem.team);
   const Count count = (co_await surveyOf(snapshot, 0, problem.seed(), problem.team)).count;
   report.countConfidence = count.confidence;
   co_return count.sources;
@@ -39,9 +39,9 @@ Task<Separation> learn(const Signals& mix, double sampleRate, const Request& req
   model.conditioning = inspect(mix, parts, sampleRate, findings);
   const Signals conditioned = condition(mix, parts, model.conditioning);
 
-  Problem problem{conditioned,     sampleRate, 0, framingFor(request, conditioned.columns(), sampleRate),
-                  request.options, team};
-  problem.wantsTracks = output != Output::kNone;
+  const bool wantsTracks = output != Output::kNone;
+  const Framing framing = framingFor(request, conditioned.columns(), sampleRate, wantsTracks);
+  Problem problem{conditioned, sampleRate, 0, framing, request.options, team, wantsTracks};
   problem.sources = co_await sourcesFor(request.method, problem, findings);
   Learned learned = co_await request.method.learn(problem);
   auto& [filter, report, images] = learned;
@@ -50,12 +50,13 @@ Task<Separation> learn(const Signals& mix, double sampleRate, const Request& req
   model.filter = std::move(filter);
   if (!images) images = co_await recover(model.filter, conditioned, team);
 
-  arrangeTracks(*images, model);
+  const Eigen::MatrixXf power = images->power();
+  arrangeTracks(power, model);
   reorderSources(model.order, report);
   shareOffsets(report.learned.contains("mixingMatrix") ? report.learned["mixingMatrix"] : Eigen::MatrixXf(),
                model);
   Tracks tracks = co_await renderTracks(model, *images, mix, parts, output == Output::kImages, team);
-  reviewTracks(model, *images, tracks, report);
+  reviewTracks(model, power, tracks, report);
   if (output == Output::kNone) tracks = {};
   co_return Separation{std::move(model), std::move(report), std::move(tracks)};
 }

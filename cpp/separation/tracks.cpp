@@ -27,16 +27,16 @@ void addChannel(const Model& model, const Images& images, Range sources, int cha
 
 }  // namespace
 
-void arrangeTracks(const Images& images, Model& model) {
+void arrangeTracks(const Eigen::MatrixXf& power, Model& model) {
   const Conditioning& conditioning = model.conditioning;
   const int sources = model.filter.sources;
   // Channels are levelled, so this is the microphone where the source stands out most, whatever its gain.
   std::vector<int> best(sources);
-  for (int n = 0; n < sources; ++n) images.power.row(n).maxCoeff(&best[n]);
+  for (int n = 0; n < sources; ++n) power.row(n).maxCoeff(&best[n]);
   model.order.resize(sources);
   std::iota(model.order.begin(), model.order.end(), 0);
   std::ranges::stable_sort(model.order, {},
-                           [&](int n) { return std::pair(best[n], -images.power(n, best[n])); });
+                           [&](int n) { return std::pair(best[n], -power(n, best[n])); });
   for (const int n : model.order) model.microphones.push_back(conditioning.kept[best[n]]);
 }
 

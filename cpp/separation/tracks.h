@@ -11,7 +11,7 @@ struct Tracks {
 };
 
 /// Puts the tracks in order of their best microphone, then loudest first.
-void arrangeTracks(const Images& images, Model& model);
+void arrangeTracks(const Eigen::MatrixXf& power, Model& model);
 
 /// Undoes the conditioning: every channel, at its own level, with the silence put back.
 Task<Tracks> renderTracks(const Model& model, const Images& images, const Signals& mix,

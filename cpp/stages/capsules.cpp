@@ -2,7 +2,7 @@
 
 #include "dsp/hermitian.h"
 #include "dsp/random.h"
-#include "stages/filter.h"
+
 #include "stages/sparse_points.h"
 
 namespace unbraid {

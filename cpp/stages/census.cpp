@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "dsp/bin_algebra.h"
+#include "dsp/quantile.h"
 #include "stages/anchors.h"
 #include "stages/bin_mixture.h"
 
@@ -84,7 +85,7 @@ class SharedPriorMixture {
     const Lane *trust = trust_.at(f), *priors = priors_.at(0);
     std::optional<Bin>& bin = bins_[b];
     if (!bin) {
-      bin = Bin{BinMixture(m_, groups, classes, kLoading), {priors, priors + priors_.columns()}};
+      bin = Bin{BinMixture(m_, priors_.frames(), classes, kLoading), {priors, priors + priors_.columns()}};
       bin->mixture.observe(snapshot_.white.x, f);
       for (int i = 0; i < priors_.columns(); ++i) bin->posteriors[i] *= trust[i / classes];
     }

@@ -2,7 +2,7 @@
 
 #include "dsp/random.h"
 #include "stages/bin_mixture.h"
-#include "stages/filter.h"
+
 
 namespace unbraid {
 namespace {
@@ -31,7 +31,7 @@ Task<Clusters> cluster(const Spectrogram& x, int dimensions, Weights posteriors,
   const auto fitBand = [&](Range band) {
     if (schedule.start) schedule.start(band, posteriors);
     withSize<3>(dimensions, [&](auto m) {
-      BinMixture mixture(m, x.groups(), classes, kLoading);
+      BinMixture mixture(m, x.frames(), classes, kLoading);
       std::vector<Lane> priors;
       for (int f = std::max(band.first, schedule.firstBin); f < band.last; ++f) {
         if (schedule.guided) priors.assign(posteriors[f].begin(), posteriors[f].end());
@@ -53,7 +53,7 @@ Task<Weights> posteriorsOf(const Spectrogram& x, const BinMatrices& shapes, Team
   Weights posteriors(bins, x.frames(), shapes.count());
   const auto assignBand = [&](Range band) {
     withSize<4>(shapes.height(), [&](auto m) {
-      BinMixture mixture(m, x.groups(), shapes.count(), kLoading);
+      BinMixture mixture(m, x.frames(), shapes.count(), kLoading);
       for (int f = band.first; f < band.last; ++f) {
         mixture.observe(x, f);
         for (int n = 0; n < shapes.count(); ++n) mixture.setShape(n, shapes(f, n));

@@ -32,22 +32,6 @@ Pieces occupiedBands(const std::vector<float>& powers) {
   return {bins, groupsOf(bins, kBands * kLanes) * kLanes};
 }
 
-Demixed levelled(Spectrogram x, const std::vector<float>& powers) {
-  const int m = x.layers();
-  BinMatrices demixing(x.bins(), 1, m, m), mixing = demixing;
-  for (int f = 0; f < x.bins(); ++f) {
-    const float level = std::sqrt(powers[f]);
-    for (int i = 0; i < m; ++i) demixing(f)(i, i) = 1 / level, mixing(f)(i, i) = level;
-    for (ComplexLane& point : x[f]) point = point * splat(1 / level);
-  }
-  return {std::move(x), std::move(demixing), std::move(mixing)};
-}
-
-Demixed principal(Spectrogram x) {
-  Whitened white = whiten(std::move(x));
-  return {std::move(white.x), std::move(white.analysis), std::move(white.synthesis)};
-}
-
 /// Lanes past the last bin repeat it.
 Array2<ComplexLane> toLanes(const BinMatrices& matrices, int bins) {
   const int m = matrices.height();
@@ -111,24 +95,35 @@ void weighPair(const ComplexLane* y, const Lane* noise, const Lane* weights, int
 
 }  // namespace
 
-Start startFor(int sources, int microphones) {
-  return sources < microphones ? Start::kPrincipalComponents : Start::kMicrophones;
+Start startFromMicrophones(Spectrogram x) {
+  const int m = x.layers();
+  std::vector<float> powers = binPowers(x);
+  BinMatrices demixing(x.bins(), 1, m, m), mixing = demixing;
+  for (int f = 0; f < x.bins(); ++f) {
+    const float level = std::sqrt(powers[f]);
+    for (int i = 0; i < m; ++i) demixing(f)(i, i) = 1 / level, mixing(f)(i, i) = level;
+    for (ComplexLane& point : x[f]) point = point * splat(1 / level);
+  }
+  return {{std::move(x), std::move(demixing), std::move(mixing)}, std::move(powers)};
 }
 
-Demixing::Demixing(Spectrogram x, int sources, Start start) : sources_(sources), outers_(kTileLanes) {
-  const int m = x.layers();
-  const std::vector<float> powers = binPowers(x);
-  for (int t = 0; t < x.frames(); t += kLanes) {
-    presence_.push_back(Lane{0, 1, 2, 3} < splat(static_cast<float>(x.frames() - t)) ? splat(1) : Lane{});
-  }
-  state_ = start == Start::kPrincipalComponents ? principal(std::move(x)) : levelled(std::move(x), powers);
-  bands_ = occupiedBands(powers);
+Task<Start> startFor(Spectrogram x, int sources, Team& team) {
+  if (sources >= x.layers()) co_return startFromMicrophones(std::move(x));
+  std::vector<float> powers = binPowers(x);
+  Whitened white = co_await whiten(std::move(x), team);
+  co_return Start{{std::move(white.x), std::move(white.analysis), std::move(white.synthesis)}, std::move(powers)};
+}
+
+Demixing::Demixing(Start start, int sources)
+    : state_(std::move(start.demixed)), sources_(sources), bands_(occupiedBands(start.powers)), outers_(kTileLanes) {
+  const int m = outputs().layers(), frames = outputs().frames();
+  for (int t = 0; t < frames; t += kLanes) presence_.push_back(firstLanes(frames - t));
   demixing_ = toLanes(state_.demixing, bands_.count);
   mixing_ = toLanes(state_.mixing, bands_.count);
   totals_ = {kLanes, std::min(sources + 1, m) * m * m};
   noise_ = {demixing_.rows(), m};
   inputNoise_.resize(demixing_.rows());
-  for (int f = 0; f < bands_.count; ++f) inputNoise_[f / kLanes][f % kLanes] = kNoiseShare * powers[f];
+  for (int f = 0; f < bands_.count; ++f) inputNoise_[f / kLanes][f % kLanes] = kNoiseShare * start.powers[f];
   for (int quad = 0; quad < noise_.rows(); ++quad) updateNoise(quad);
 }
 

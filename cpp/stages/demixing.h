@@ -11,12 +11,17 @@ struct Demixed {
   BinMatrices demixing, mixing;
 };
 
-/// What the first outputs are.
-enum class Start : std::uint8_t { kMicrophones, kPrincipalComponents };
+/// The first outputs, and the mixture's power in each bin.
+struct Start {
+  Demixed demixed;
+  std::vector<float> powers;
+};
 
-/// Microphones agree from bin to bin on which source is nearer; with some to spare, the subspace matters
+Start startFromMicrophones(Spectrogram x);
+
+/// Microphones agree from bin to bin on which source is nearer; with some to spare, the principal subspace matters
 /// more.
-Start startFor(int sources, int microphones);
+Task<Start> startFor(Spectrogram x, int sources, Team& team);
 
 /// The first steps use the plainest source model, one variance per frame, which seldom swaps sources between
 /// bins.
@@ -29,7 +34,7 @@ constexpr int warmUpSteps(int steps) { return steps * 3 / 10; }
 /// (Scheibler and Ono, 2019).
 class Demixing {
  public:
-  Demixing(Spectrogram x, int sources, Start start);
+  Demixing(Start start, int sources);
 
   /// The bins worth learning, in the bands that a team shares. An empty top of the spectrum is left out.
   [[nodiscard]] Pieces bands() const { return bands_; }
@@ -73,7 +78,7 @@ class Demixing {
 
   Demixed state_;
   int sources_;
-  Pieces bands_{};
+  Pieces bands_;
   Array2<ComplexLane> demixing_, mixing_;  // [quad][row · m + column], a bin per lane
   std::vector<Lane> inputNoise_;           // [quad]
   Array2<Lane> noise_;                     // [quad][output]

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "dsp/bin_algebra.h"
+#include "dsp/quantile.h"
 #include "dsp/hermitian.h"
 #include "dsp/random.h"
 

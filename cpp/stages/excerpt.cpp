@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "dsp/quantile.h"
 #include "dsp/stft.h"
 
 namespace unbraid {
@@ -21,11 +22,6 @@ Eigen::Map<const Eigen::VectorXf> featuresOf(const Array2<float>& signatures, in
   return {signatures[row].data() + 1, signatures.columns() - 1};
 }
 
-float rankedValue(std::vector<float> values, int rank) {
-  std::ranges::sort(values);
-  return values[rank];
-}
-
 }  // namespace
 
 std::vector<float> signatureOf(Signals stretch, double sampleRate) {
@@ -33,8 +29,8 @@ std::vector<float> signatureOf(Signals stretch, double sampleRate) {
   Eigen::Map<Eigen::ArrayXf> samples(stretch.all().data(), stretch.all().size());
   const float peak = samples.abs().maxCoeff() + std::numeric_limits<float>::min();
   samples /= peak;
-  const int window = Framing::lasting(0.032, sampleRate).window, channels = stretch.rows();
-  const Framing framing{window, window};
+  const int channels = stretch.rows();
+  const Framing framing = Framing::lasting(0.032, sampleRate, 1);
   constexpr int kFirstBin = 3;  // above DC and rumble
   const Spectrogram x = stft(stretch, framing, std::max(8, framing.binAt(kHighestHertz, sampleRate)));
   std::vector<float> signature(1);
@@ -65,7 +61,7 @@ Task<std::vector<int>> chooseStretches(const Array2<float>& signatures, int coun
   std::vector<float> levels;
   for (int i = 0; i < signatures.rows(); ++i) levels.push_back(signatures[i][0]);
   // Not the very loudest, which can be a knock on the table.
-  const float loud = rankedValue(levels, std::max(0, signatures.rows() - 1 - count / 4));
+  const float loud = quantile(levels, std::max(0.F, 1 - static_cast<float>(count) / 4 / signatures.rows()));
   std::vector<int> rows;
   for (int i = 0; i < signatures.rows(); ++i) {
     if (levels[i] >= loud - kQuietDecibels) rows.push_back(i);
@@ -89,12 +85,12 @@ Task<std::vector<int>> chooseStretches(const Array2<float>& signatures, int coun
   std::vector<float> nearest(size), reach(size), apart(size);
   for (int i = 0; i < size; ++i) {
     for (int j = 0; j < size; ++j) apart[j] = distance(i, j);
-    std::ranges::sort(apart);
-    nearest[i] = apart[1];
-    reach[i] = apart[groupsOf(size - 1, 8)];
+    apart[i] = std::numeric_limits<float>::max();
+    nearest[i] = std::ranges::min(apart);
+    reach[i] = quantile(apart, 1.F / 8);
   }
   const float usual =
-      std::max(rankedValue(reach, size / 2), kLeastSpread * static_cast<float>(signatures.columns()));
+      std::max(quantile(reach, 0.5F), kLeastSpread * static_cast<float>(signatures.columns()));
   const auto kinship = [&](float gap) { return std::exp(-gap / usual); };
 
   std::vector<float> covered(size);

@@ -24,44 +24,27 @@ Images recoverByGains(const Filter& filter, const Signals& mix) {
   return imagesOf(std::move(sources), filter.synthesis(0).real());
 }
 
-Spectrogram analysed(const Filter& filter, Spectrogram x) {
-  const bool inPlace = filter.analysis.height() == x.layers();
-  Spectrogram y = inPlace ? Spectrogram() : Spectrogram(x.bins(), x.frames(), filter.analysis.height());
-  for (int f = 0; f < x.bins(); ++f) transform(filter.analysis(f), x, f, inPlace ? x : y);
-  return inPlace ? std::move(x) : std::move(y);
-}
-
-/// Component n is source n; sources past the last component are silent.
-SpectralImages projectedBack(const Filter& filter, Spectrogram sources) {
-  BinMatrices mixing(sources.bins(), filter.sources, filter.synthesis.height(), sources.layers());
-  for (int f = 0; f < sources.bins(); ++f) {
-    for (int n = 0; n < std::min(filter.sources, sources.layers()); ++n)
-      mixing(f, n).col(n) = filter.synthesis(f).col(n);
-  }
-  return {std::move(sources), {}, std::move(mixing)};
-}
-
 Task<SpectralImages> recoverSpectra(const Filter& filter, Spectrogram x, Team& team) {
   switch (filter.recovery) {
     case Recovery::kMask: {
-      Weights masks = co_await posteriorsOf(analysed(filter, x), filter.covariances, team);
+      Weights masks = co_await posteriorsOf(transformed(filter.analysis, x), filter.covariances, team);
       co_return masked(std::move(x), std::move(masks), filter.sources);
     }
     case Recovery::kWiener:
-      co_return co_await recoverByWiener(filter, analysed(filter, std::move(x)), team);
+      co_return co_await recoverByWiener(filter, transformed(filter.analysis, std::move(x)), team);
     case Recovery::kShortestPath:
-      co_return projectedBack(filter, co_await shortestPaths(filter, x, team));
+      co_return projectedBack(co_await shortestPaths(filter, x, team), filter.synthesis, filter.sources);
     case Recovery::kBinaryMask: {
       Weights masks = binaryMasks(filter, x);
       co_return masked(std::move(x), std::move(masks), filter.sources);
     }
     case Recovery::kCapsules: {
-      Weights masks = co_await capsuleMasks(analysed(filter, x), filter.covariances,
+      Weights masks = co_await capsuleMasks(transformed(filter.analysis, x), filter.covariances,
                                             static_cast<int>(filter.parameters[0]), team);
       co_return masked(std::move(x), std::move(masks), filter.sources);
     }
     default:
-      co_return projectedBack(filter, analysed(filter, std::move(x)));
+      co_return projectedBack(transformed(filter.analysis, std::move(x)), filter.synthesis, filter.sources);
   }
 }
 
@@ -87,7 +70,8 @@ Filter gainsFilter(const Eigen::MatrixXf& demixing, const Eigen::MatrixXf& mixin
 
 Task<Images> recover(const Filter& filter, const Signals& mix, Team& team) {
   if (filter.recovery == Recovery::kGains) co_return recoverByGains(filter, mix);
-  co_return imagesOf(co_await recoverSpectra(filter, stft(mix, filter.framing), team), filter.framing);
+  const Images images = imagesOf(co_await recoverSpectra(filter, stft(mix, filter.framing), team), filter.framing);
+  co_return filter.owners.empty() ? images : grouped(images, filter.owners);
 }
 
 }  // namespace unbraid

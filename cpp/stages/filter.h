@@ -19,13 +19,17 @@ enum class Recovery : std::uint8_t {
 
 struct Filter {
   Recovery recovery = Recovery::kLinear;
-  int sources = 0;       // classes beyond these are noise
+  int sources = 0;
   bool complete = true;  // whether the sources' images sum to the mixture
   Framing framing{};
   BinMatrices analysis{};           // components × microphones
   BinMatrices synthesis{};          // microphones × components
   BinMatrices covariances{};        // per class: components × components
   std::vector<float> parameters{};  // particular to the recovery
+  std::vector<int> owners{};  // [class]: its source, where some source has several
+
+  /// The classes that belong to sources; any beyond them are noise.
+  [[nodiscard]] int positions() const { return owners.empty() ? sources : static_cast<int>(owners.size()); }
 };
 
 /// `demixing` is sources × microphones, and `mixing` microphones × sources.
@@ -35,7 +39,6 @@ Filter linearFilter(Framing framing, BinMatrices demixing, BinMatrices mixing);
 /// Separates a block of conditioned audio.
 Task<Images> recover(const Filter& filter, const Signals& mix, Team& team);
 
-/// Bins per piece of work. Models that smooth over frequency do so within a piece.
-constexpr int kBandBins = 32;
+
 
 }  // namespace unbraid

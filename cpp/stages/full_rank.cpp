@@ -1,6 +1,7 @@
 #include "stages/full_rank.h"
 
 #include "dsp/bin_algebra.h"
+
 #include "stages/clustering.h"
 #include "stages/noise_floor.h"
 #include "stages/source_masks.h"
@@ -48,10 +49,10 @@ FullRankModel modelFromMasks(const Spectrogram& x, Weights masks, BinMatrices co
 
 Task<SpectralImages> recoverByWiener(const Filter& filter, Spectrogram x, Team& team) {
   const int bins = filter.parameters.empty() ? x.bins() : static_cast<int>(filter.parameters[0]);
-  const Effort effort{.steps = 3, .adaptCovariances = false, .bins = bins};
+  const Effort effort{.steps = 4, .adaptCovariances = false, .bins = bins};
   Weights masks = widened(co_await posteriorsOf(x, filter.covariances, team, bins), x.bins());
-  if (masks.layers() > filter.sources) giveFloorToLast(x, masks);
-  FullRankModel model = modelFromMasks(x, std::move(masks), filter.covariances, filter.sources);
+  if (masks.layers() > filter.positions()) giveFloorToLast(x, masks);
+  FullRankModel model = modelFromMasks(x, std::move(masks), filter.covariances, filter.positions());
   co_await refine(x, model, effort, team);
   co_return wienerImages(std::move(x), std::move(model), filter.synthesis);
 }

@@ -8,6 +8,9 @@ namespace unbraid {
 
 constexpr float kLeastVariance = 1e-7F;  // a whitened component has 1
 
+/// Further components hold little, and the time grows with the cube of their number.
+constexpr int modelledComponents(int channels, int classes) { return std::min(channels, std::max(classes + 1, 4)); }
+
 struct FullRankModel {
   BinMatrices covariances;  // R, on the leading components of the whitened mixture
   Weights variances;        // v
@@ -31,7 +34,7 @@ Task<> refine(const Spectrogram& x, FullRankModel& model, const Effort& effort, 
 
 /// The image of class n is vₙ Rₙ Σ⁻¹ x, taken back to the microphones by `synthesis`. Components beyond the
 /// model's are shared out in proportion to v.
-SpectralImages wienerImages(Spectrogram x, FullRankModel model, const BinMatrices& synthesis);
+SpectralImages wienerImages(Spectrogram x, FullRankModel model, BinMatrices synthesis);
 
 /// Estimates the variances of a new block `x` under the filter's covariances. The filter's one optional
 /// parameter is `Effort::bins`.

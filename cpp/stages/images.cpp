@@ -12,24 +12,22 @@ Eigen::Map<Eigen::ArrayXf> arrayOf(std::span<float> samples) {
 
 void addImage(const SpectralImages& spectra, int bin, int source, int microphone,
               std::span<ComplexLane> image) {
-  const int components = spectra.components.layers(), sources = spectra.weights.layers();
+  const int components = spectra.components.layers(), stride = spectra.weights.layers();
+  const Lane one = splat(1);
+  std::array<Complex, kMaxChannels> gains{};
+  spectra.findGains(bin, source, microphone, gains.data());
   for (int k = 0; k < components; ++k) {
-    const Complex gain = spectra.mixing(bin, source)(microphone, k);
-    if (gain == Complex()) continue;
-    const ComplexLane gains = splat(gain);
+    if (gains[k] == Complex()) continue;
+    const ComplexLane gain = splat(gains[k]);
     const ComplexLane* y = spectra.components.at(bin) + k;
-    if (spectra.weights.empty()) {
-      for (int g = 0; g < image.size(); ++g) image[g] += gains * y[g * components];
-    } else {
-      const Lane* weight = spectra.weights.at(bin) + source;
-      for (int g = 0; g < image.size(); ++g) image[g] += gains * y[g * components] * weight[g * sources];
-    }
+    const Lane* weight = spectra.weights.empty() ? &one : spectra.weights.at(bin) + source;
+    for (ComplexLane& point : image) point += gain * *y * *weight, y += components, weight += stride;
   }
 }
 
 Eigen::MatrixXf imagePowers(const SpectralImages& spectra) {
   constexpr int kBinStride = 3;  // a partial spreads over four bins, so none is missed
-  Eigen::MatrixXf power = Eigen::MatrixXf::Zero(spectra.mixing.count(), spectra.mixing.height());
+  Eigen::MatrixXf power = Eigen::MatrixXf::Zero(spectra.sources, spectra.microphones);
   std::vector<ComplexLane> image(spectra.components.groups());
   for (int f = 1; f < spectra.components.bins(); f += kBinStride) {
     for (int n = 0; n < power.rows(); ++n) {
@@ -48,16 +46,21 @@ Eigen::MatrixXf imagePowers(const SpectralImages& spectra) {
 }  // namespace
 
 SpectralImages masked(Spectrogram mix, Weights masks, int sources) {
-  BinMatrices identities(mix.bins(), sources, mix.layers(), mix.layers());
-  for (int f = 0; f < mix.bins(); ++f) {
-    for (int n = 0; n < sources; ++n) identities(f, n).setIdentity();
-  }
-  return {std::move(mix), std::move(masks), std::move(identities)};
+  const int microphones = mix.layers();
+  return {std::move(mix), std::move(masks), sources, microphones,
+          [](int /*bin*/, int /*source*/, int microphone, Complex* gains) { gains[microphone] = 1; }};
+}
+
+SpectralImages projectedBack(Spectrogram components, BinMatrices mixing, int sources) {
+  return {std::move(components), {}, sources, mixing.height(),
+          [mixing = std::move(mixing)](int bin, int source, int microphone, Complex* gains) {
+            if (source < mixing.width()) gains[source] = mixing(bin)(microphone, source);
+          }};
 }
 
 Images imagesOf(SpectralImages spectra, Framing framing) {
   const auto held = std::make_shared<const SpectralImages>(std::move(spectra));
-  return {imagePowers(*held), [held, framing](int first, int last, int microphone, std::span<float> samples) {
+  return {[held] { return imagePowers(*held); }, [held, framing](int first, int last, int microphone, std::span<float> samples) {
             Spectrogram image(held->components.bins(), held->components.frames(), 1);
             for (int f = 0; f < image.bins(); ++f) {
               for (int n = first; n < last; ++n) addImage(*held, f, n, microphone, image[f]);
@@ -67,7 +70,7 @@ Images imagesOf(SpectralImages spectra, Framing framing) {
 }
 
 Images sumOf(const Images& a, const Images& b) {
-  return {a.power + b.power, [a, b](int first, int last, int microphone, std::span<float> samples) {
+  return {[a, b] { return (a.power() + b.power()).eval(); }, [a, b](int first, int last, int microphone, std::span<float> samples) {
             std::vector<float> other(samples.size());
             a.render(first, last, microphone, samples);
             b.render(first, last, microphone, other);
@@ -75,11 +78,32 @@ Images sumOf(const Images& a, const Images& b) {
           }};
 }
 
+Images grouped(const Images& parts, const std::vector<int>& owners) {
+  const auto measure = [parts, owners] {
+    const Eigen::MatrixXf each = parts.power();
+    Eigen::MatrixXf power = Eigen::MatrixXf::Zero(std::ranges::max(owners) + 1, each.cols());
+    for (int p = 0; p < owners.size(); ++p) power.row(owners[p]) += each.row(p);
+    return power;
+  };
+  return {measure, [parts, owners](int first, int last, int microphone, std::span<float> samples) {
+            std::vector<float> part(samples.size());
+            arrayOf(samples).setZero();
+            for (int p = 0; p < owners.size(); ++p) {
+              if (owners[p] < first || owners[p] >= last) continue;
+              parts.render(p, p + 1, microphone, part);
+              arrayOf(samples) += arrayOf(part);
+            }
+          }};
+}
+
 Images imagesOf(Signals sources, const Eigen::MatrixXf& mixing) {
   const auto held = std::make_shared<Signals>(std::move(sources));
-  Eigen::MatrixXf power = mixing.transpose().cwiseAbs2();
-  for (int n = 0; n < power.rows(); ++n) power.row(n) *= arrayOf((*held)[n]).square().sum();
-  return {power, [held, mixing](int first, int last, int microphone, std::span<float> samples) {
+  const auto measure = [held, mixing] {
+    Eigen::MatrixXf power = mixing.transpose().cwiseAbs2();
+    for (int n = 0; n < power.rows(); ++n) power.row(n) *= arrayOf((*held)[n]).square().sum();
+    return power;
+  };
+  return {measure, [held, mixing](int first, int last, int microphone, std::span<float> samples) {
             arrayOf(samples).setZero();
             for (int n = first; n < last; ++n)
               arrayOf(samples) += mixing(microphone, n) * arrayOf((*held)[n]);

@@ -10,24 +10,31 @@
 namespace unbraid {
 
 struct Images {
-  Eigen::MatrixXf power;  // [source][microphone], in any one unit
+  /// Measures [source][microphone], in any one unit.
+  std::function<Eigen::MatrixXf()> power;
   /// Fills `samples` with the sum of the sources [first, last) at a microphone.
   std::function<void(int first, int last, int microphone, std::span<float> samples)> render;
 };
 
-/// The image of source n in bin f is weights(f, t, n) · mixing(f, n) · components(f, t).
+/// The image of source n at microphone m is weights(f, t, n) · Σₖ gainsₖ · components(f, t, k).
 struct SpectralImages {
   Spectrogram components;
-  Weights weights;     // empty for all ones
-  BinMatrices mixing;  // per source: microphones × components
+  Weights weights;  // empty for all ones
+  int sources, microphones;
+  /// Sets those of the gains that are not zero.
+  std::function<void(int bin, int source, int microphone, Complex* gains)> findGains;
 };
 
 /// The first `sources` layers of `masks`, each on every channel of the mixture.
 SpectralImages masked(Spectrogram mix, Weights masks, int sources);
+/// Component n is source n, and reaches the microphones through column n of `mixing`. Sources that have no column are silent.
+SpectralImages projectedBack(Spectrogram components, BinMatrices mixing, int sources);
 
 Images imagesOf(SpectralImages spectra, Framing framing);
 
 Images sumOf(const Images& a, const Images& b);
+/// Source n is the sum of the `parts` whose owner is n.
+Images grouped(const Images& parts, const std::vector<int>& owners);
 
 /// The image of source n is mixing(:, n) · sources(n, t).
 Images imagesOf(Signals sources, const Eigen::MatrixXf& mixing);

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "dsp/bin_algebra.h"
+#include "dsp/quantile.h"
 
 namespace unbraid {
 

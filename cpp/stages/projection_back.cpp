@@ -4,17 +4,13 @@ namespace unbraid {
 
 ProjectedBack projectBack(Demixed demixed, int sources, Framing framing) {
   const int bins = demixed.outputs.bins(), m = demixed.outputs.layers();
-  BinMatrices demixing(bins, 1, sources, m), mixing(bins, 1, m, sources), columns(bins, sources, m, m);
+  BinMatrices demixing(bins, 1, sources, m), mixing(bins, 1, m, sources);
   for (int f = 0; f < bins; ++f) {
-    for (int n = 0; n < sources; ++n) {
-      for (int i = 0; i < m; ++i) {
-        demixing(f)(n, i) = demixed.demixing(f)(n, i);
-        columns(f, n)(i, n) = mixing(f)(i, n) = demixed.mixing(f)(i, n);
-      }
-    }
+    demixing(f) = demixed.demixing(f).topRows(sources);
+    mixing(f) = demixed.mixing(f).leftCols(sources);
   }
-  return {linearFilter(framing, std::move(demixing), std::move(mixing)),
-          imagesOf({std::move(demixed.outputs), {}, std::move(columns)}, framing)};
+  return {linearFilter(framing, std::move(demixing), mixing),
+          imagesOf(projectedBack(std::move(demixed.outputs), mixing, sources), framing)};
 }
 
 }  // namespace unbraid

@@ -15,10 +15,9 @@ struct Snapshot {
   Whitened white;  // mildly, so that empty dimensions stay small
 };
 
-Snapshot snapshotOf(const Signals& mix, double sampleRate);
+Task<Snapshot> snapshotOf(const Signals& mix, double sampleRate, Team& team);
 
-/// The value that this share of `values` lies below.
-float quantile(std::vector<float> values, float share);
+
 
 /// One bin of a single layer, frame by frame.
 std::vector<float> framesOf(const Weights& layer, int bin);

@@ -43,11 +43,12 @@ void neighbourhoodPriors(const Weights& masks, const std::vector<Lane>& overall,
 
 int liveBins(const Whitened& white, int least) {
   const Spectrogram& x = white.x;
-  const float empty = 1e-6F * std::reduce(white.power.begin(), white.power.end());
+  const std::span<const float> power = white.power.all();
+  const float empty = 1e-6F * std::reduce(power.begin(), power.end());
   constexpr int kBins = 64;
   constexpr float kLeastVariation = 0.15F;  // variance of the level over its squared mean
   for (int top = x.bins(); top > least; top -= kBins) {
-    if (std::reduce(white.power.begin() + std::max(top - kBins, 0), white.power.end()) < empty) continue;
+    if (std::reduce(power.begin() + std::max(top - kBins, 0), power.end()) < empty) continue;
     Lane total = {}, squares = {};
     for (int g = 1; g + 1 < x.groups(); ++g) {  // the ends of a recording are clicks to the transform
       Lane level = {};
@@ -70,12 +71,13 @@ Task<Weights> masksFromScratch(const Spectrogram& x, int bins, int classes, std:
 }
 
 Task<Weights> masksFromImages(const Images& images, int length, Framing framing, int bins, Team& team) {
-  const int classes = static_cast<int>(images.power.rows());
+  const Eigen::MatrixXf heard = images.power();
+  const int classes = static_cast<int>(heard.rows());
   Weights masks(bins, framing.frames(length), classes);
   Array2<Lane> powers(classes, bins * masks.groups());
   const auto work = [&](Range one) {
     int best = 0;
-    images.power.row(one.first).maxCoeff(&best);
+    heard.row(one.first).maxCoeff(&best);
     Signals estimate(1, length);
     images.render(one.first, one.last, best, estimate[0]);
     std::ranges::copy(powerOf(stft(estimate, framing, bins)).all(), powers[one.first].begin());

@@ -1,5 +1,6 @@
 #include "stages/survey.h"
 
+#include "dsp/quantile.h"
 #include "stages/directions.h"
 #include "stages/gain_demixing.h"
 #include "stages/noise_floor.h"

@@ -2,6 +2,7 @@
 
 #include "dsp/matrices.h"
 #include "dsp/stft.h"
+#include "dsp/team.h"
 
 namespace unbraid {
 
@@ -11,11 +12,11 @@ struct Whitened {
   Spectrogram x;
   BinMatrices analysis;      // components × channels
   BinMatrices synthesis;     // channels × components
-  std::vector<float> power;  // [bin]: before whitening, summed over channels
+  Array2<float> power;  // [bin]: before whitening, summed over channels
 };
 
 /// Keeps the first `components`, if given. Those with less than `floor` of the first one's power stay weak;
 /// by default that is rounding error.
-Whitened whiten(Spectrogram x, int components = 0, float floor = 1e-6F);
+Task<Whitened> whiten(Spectrogram x, Team& team, int components = 0, float floor = 1e-6F);
 
 }  // namespace unbraid

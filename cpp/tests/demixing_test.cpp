@@ -42,7 +42,7 @@ TEST(Demixing, ReachesTheFixedPointOfTrueWeights) {
       }
     }
 
-    Demixing demixing(x, sources, startFor(sources, m));
+    Demixing demixing(runAlone([&](Team& team) { return startFor(x, sources, team); }), sources);
     for (int step = 0; step < 30; ++step) {
       for (int band = 0; band < demixing.bands().pieces(); ++band) {
         demixing.forQuads(

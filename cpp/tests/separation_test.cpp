@@ -74,6 +74,7 @@ TEST(Team, MembersEndWithEachOthersRows) {
       for (int i = piece.first; i < piece.last; ++i) squares[rank][i][0] = i * i;
     };
     tasks.push_back(teams[rank].forEach({20, 3}, work, squares[rank]));
+    tasks[rank].start();
     while (!teams[rank].exchanging()) teams[rank].resume();
   }
   for (int rank = 0; rank < 3; ++rank) {

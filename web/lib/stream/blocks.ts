@@ -12,6 +12,8 @@ export type Block = Tracks & { start: number };
 const BLOCK_SECONDS = 15;
 /** Over all channels. */
 const BLOCK_SAMPLES = 1.6e6;
+/** Each block is read with more than a window to spare, and pays once for the model's matrices. */
+const LEAST_WINDOWS = 12;
 const BYTES_PER_SAMPLE = 160;
 
 /** Block i gives [i, i + 1) · step, and `fade` more to blend with the next; it is read with `margin` on both sides. */
@@ -20,7 +22,7 @@ function layoutOf(
   { windowSize = 0, hopSize = 1 }: Model['findings'],
 ) {
   const longest = Math.max(
-    4 * windowSize,
+    LEAST_WINDOWS * windowSize,
     Math.min(BLOCK_SECONDS * Math.max(sampleRate, 8000), BLOCK_SAMPLES / channelCount),
   );
   // A multiple of four blocks keeps two or four threads busy to the end.

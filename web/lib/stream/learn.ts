@@ -8,28 +8,31 @@ import type { LearnOptions, Model, Planes } from './model.js';
 import { progressWithin } from './progress.js';
 
 // Learning takes time in proportion to its seconds, and memory in proportion to its samples over all channels.
-const EXCERPT_SECONDS = 30;
-const EXCERPT_SAMPLES = 18 * 4 * 48000;
-const CLIP_SECONDS = 11;
-const CLIP_SAMPLES = CLIP_SECONDS * 16 * 48000;
+const EXCERPT_SECONDS = 60;
+const EXCERPT_SAMPLES = 36 * 4 * 48000;
+/** Per channel: more microphones come with more talkers, who need more sound to be told apart. */
+const LEAST_EXCERPT = 18 * 48000;
 /** For methods that work on samples, and so hold no spectrogram. */
 const PLAIN_SAMPLES = 60 * 4 * 48000;
-const SPARING_FROM_EXCERPTS = 10;
+const CLIP_SECONDS = 11;
+const CLIP_SAMPLES = CLIP_SECONDS * 16 * 48000;
+const SPARING_FROM_EXCERPTS = 5;
 const BYTES_PER_SAMPLE = 100;
 /** The part of learning's progress that goes to choosing the excerpt. */
 const CHOOSING_SHARE = 0.15;
 
 export function excerptLength({ sampleRate, channelCount }: AudioReader): number {
   // At low rates, as of an ECG, seconds would bound it to very few samples.
-  return Math.floor(Math.min(EXCERPT_SECONDS * Math.max(sampleRate, 8000), EXCERPT_SAMPLES / channelCount));
+  const bySeconds = EXCERPT_SECONDS * Math.max(sampleRate, 8000);
+  return Math.floor(Math.min(bySeconds, Math.max(EXCERPT_SAMPLES / channelCount, LEAST_EXCERPT)));
 }
 
-/** Whether all of the recording is learned from, rather than an excerpt. */
+/** Whether learning can give the tracks too. That makes them a little cleaner, and takes twice the memory. */
 export function isShort(mix: AudioReader, method: LearnOptions['method']): boolean {
   const samples = mix.length * mix.channelCount;
   const onSamples = methods.some(({ id, windowSeconds }) => id === method && !windowSeconds);
   return (
-    mix.length <= excerptLength(mix) ||
+    mix.length <= excerptLength(mix) / 2 ||
     (mix.length <= CLIP_SECONDS * mix.sampleRate && samples <= CLIP_SAMPLES) ||
     (onSamples && samples <= PLAIN_SAMPLES)
   );
@@ -65,7 +68,7 @@ export async function learnWhole(
 /** Fits a model to a recording of any length, on a bounded amount of audio drawn from all of it. */
 export async function learn(input: Audio | AudioReader, settings: LearnOptions = {}): Promise<Model> {
   const mix = overlapOf(readerOf(input));
-  if (isShort(mix, settings.method)) return (await learnWhole(await samplesOf(mix), settings, 'none')).model;
+  if (mix.length <= excerptLength(mix) || isShort(mix, settings.method)) return (await learnWhole(await samplesOf(mix), settings, 'none')).model;
   const { threads, signal, onProgress, ...options } = settings;
   // A bad option is refused before the file is searched.
   threadCount(threads, 0);

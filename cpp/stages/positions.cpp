@@ -1,0 +1,65 @@
+#include "stages/positions.h"
+
+
+
+#include "dsp/team.h"
+#include "stages/envelope.h"
+
+namespace unbraid {
+namespace {
+
+constexpr double kShortestSeconds = 15;  // in less, two talkers may well speak only once each
+
+constexpr float kClearlyNearest = 2;  // in power
+constexpr double kBlockSeconds = 0.25;  // whole syllables, whose vowels and consonants may go to different positions
+constexpr float kLoud = 0.25F;  // of the highest level
+
+/// −1 if no microphone stands out.
+int nearestMicrophone(const Eigen::MatrixXf& power, int position) {
+  int best = 0;
+  const float most = power.row(position).maxCoeff(&best);
+  return (kClearlyNearest * power.row(position).array() > most).count() == 1 ? best : -1;
+}
+
+/// From the first loud moment to the last.
+Range lifeOf(const Eigen::ArrayXf& levels) {
+  const float loud = kLoud * levels.maxCoeff();
+  Range life{0, static_cast<int>(levels.size())};
+  while (levels[life.first] < loud) ++life.first;
+  while (levels[life.last - 1] < loud) --life.last;
+  return life;
+}
+
+/// While `brief` lives, another talker would be heard by themselves now and then.
+bool standsInFor(const Eigen::ArrayXf& brief, const Eigen::ArrayXf& lasting) {
+  const Range life = lifeOf(brief);
+  const Eigen::ArrayXf meanwhile = lasting.segment(life.first, life.size());
+  return meanwhile.maxCoeff() < kLoud * lasting.maxCoeff() ||
+         riseAndFallTogether(brief.segment(life.first, life.size()), meanwhile);
+}
+
+}  // namespace
+
+std::vector<int> talkersAt(const Images& positions, int length, double sampleRate) {
+  const Eigen::MatrixXf power = positions.power();
+  const auto envelopeAt = [&](int position, int microphone) {
+    std::vector<float> samples(length);
+    positions.render(position, position + 1, microphone, samples);
+    return envelopeOf(samples, static_cast<int>(kBlockSeconds * sampleRate));
+  };
+  const auto sameTalker = [&](int p, int q) {
+    const int microphone = nearestMicrophone(power, p);
+    if (length < kShortestSeconds * sampleRate || microphone < 0 || nearestMicrophone(power, q) != microphone) return false;
+    const Eigen::ArrayXf a = envelopeAt(p, microphone), b = envelopeAt(q, microphone);
+    return lifeOf(a).size() < lifeOf(b).size() ? standsInFor(a, b) : standsInFor(b, a);
+  };
+  std::vector<int> talkers;
+  for (int p = 0, count = 0; p < power.rows(); ++p) {
+    int same = 0;
+    while (same < p && !sameTalker(p, same)) ++same;
+    talkers.push_back(same < p ? talkers[same] : count++);
+  }
+  return talkers;
+}
+
+}  // namespace unbraid
