@@ -60,14 +60,19 @@ class Job {
       viewOf(part).call<void>("set", message.call<val>("subarray", offset, offset + part.size()));
       offset += part.size();
     }
+    if (offset > spareSize_) spare_ = message["buffer"], spareSize_ = spare_["byteLength"].as<std::size_t>();
   }
 
  private:
-  [[nodiscard]] val outbox() const {
+  val outbox() {
     const std::vector<std::span<std::uint8_t>> parts = team_.writtenBy(rank_);
-    std::size_t offset = 0;
-    for (const auto& part : parts) offset += part.size();
-    val message = val::global("Uint8Array").new_(std::exchange(offset, 0));
+    std::size_t size = 0, offset = 0;
+    for (const auto& part : parts) size += part.size();
+    // Fresh memory costs several times as much to fill, so a message that came goes out again if it is about right.
+    const bool reuse = size > 0 && size <= spareSize_ && spareSize_ <= 4 * size;
+    const val buffer = reuse ? std::exchange(spare_, {}) : val::global("ArrayBuffer").new_(size + size / 8);
+    if (reuse) spareSize_ = 0;
+    const val message = val::global("Uint8Array").new_(buffer, 0, size);
     for (const auto& part : parts)
       message.call<void>("set", viewOf(part), std::exchange(offset, offset + part.size()));
     return message;
@@ -78,6 +83,8 @@ class Job {
   val request_;
   Team team_;
   std::optional<Task<val>> task_;
+  val spare_;
+  std::size_t spareSize_ = 0;
 };
 
 }  // namespace

@@ -61,10 +61,10 @@ Task<val> checkJob(val request, Team& /*team*/) {
 
 Task<val> learnJob(val request, Team& team) {
   const Request checked = requestFrom(request, request["channels"]["length"].as<int>());
-  const Signals mix = signalsFrom(request["channels"]);
+  Signals mix = signalsFrom(request["channels"]);
   request.delete_("channels");
   Separation separation =
-      co_await learn(mix, request["sampleRate"].as<double>(), checked, outputFrom(request), team);
+      co_await learn(std::move(mix), request["sampleRate"].as<double>(), checked, outputFrom(request), team);
   if (!team.leads()) co_return val::undefined();
   val reply = toJs(separation.tracks);
   reply.set("findings", findingsOf(separation.model, separation.report));

@@ -30,6 +30,20 @@ void addRows(const Lane* a, int aStride, Sequences b, int column, int steps, Lan
 
 }  // namespace
 
+float dot(std::span<const float> a, const float* b) {
+  Lane even = {}, odd = {};
+  const float *from = a.data(), *end = from + a.size();
+  for (; end - from >= 2 * kLanes; from += 2 * kLanes, b += 2 * kLanes) {
+    even += load(from) * load(b), odd += load(from + kLanes) * load(b + kLanes);
+  }
+  while (from < end) even[0] += *from++ * *b++;
+  return sum(even + odd);
+}
+
+void addScaled(std::span<const float> from, float weight, float* __restrict to) {
+  for (const float value : from) *to++ += weight * value;
+}
+
 void addDots(Sequences a, Sequences b, int steps, Lane* totals) {
   int row = 0;
   if (a.count == 1) return addRows<1, 8>(a.first, a.stride, b, 0, steps, totals);

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstring>
 #include <numbers>
+#include <span>
 
 #define UNBRAID_INLINE [[gnu::always_inline]] inline
 
@@ -36,6 +37,10 @@ UNBRAID_INLINE Lane min(Lane a, Lane b) { return _mm_min_ps(a, b); }
 #endif
 UNBRAID_INLINE Lane abs(Lane x) { return max(x, -x); }
 UNBRAID_INLINE float sum(Lane x) { return (x[0] + x[1]) + (x[2] + x[3]); }
+
+inline std::span<const float> floatsIn(std::span<const Lane> lanes) {
+  return {reinterpret_cast<const float*>(lanes.data()), lanes.size() * kLanes};
+}
 
 UNBRAID_INLINE Lane load(const float* from) {
   Lane x;

@@ -28,7 +28,7 @@ Task<int> sourcesFor(const Method& method, const Problem& problem, Report& repor
 
 }  // namespace
 
-Task<Separation> learn(const Signals& mix, double sampleRate, const Request& request, Output output,
+Task<Separation> learn(Signals mix, double sampleRate, const Request& request, Output output,
                        Team& team) {
   requireFinite(mix);
   Report findings;
@@ -40,6 +40,7 @@ Task<Separation> learn(const Signals& mix, double sampleRate, const Request& req
   const Signals conditioned = condition(mix, parts, model.conditioning);
 
   const bool wantsTracks = output != Output::kNone;
+  if (!wantsTracks) mix = {};
   const Framing framing = framingFor(request, conditioned.columns(), sampleRate, wantsTracks);
   Problem problem{conditioned, sampleRate, 0, framing, request.options, team, wantsTracks};
   problem.sources = co_await sourcesFor(request.method, problem, findings);
@@ -55,9 +56,9 @@ Task<Separation> learn(const Signals& mix, double sampleRate, const Request& req
   reorderSources(model.order, report);
   shareOffsets(report.learned.contains("mixingMatrix") ? report.learned["mixingMatrix"] : Eigen::MatrixXf(),
                model);
-  Tracks tracks = co_await renderTracks(model, *images, mix, parts, output == Output::kImages, team);
-  reviewTracks(model, power, tracks, report);
-  if (output == Output::kNone) tracks = {};
+  Tracks tracks;
+  if (wantsTracks) tracks = co_await renderTracks(model, *images, mix, parts, output == Output::kImages, team);
+  reviewTracks(model, power, co_await envelopesOf(model, *images, tracks, conditioned.columns(), team), report);
   co_return Separation{std::move(model), std::move(report), std::move(tracks)};
 }
 

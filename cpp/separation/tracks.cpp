@@ -9,8 +9,7 @@ namespace {
 /// Adds `sign` times the sources [first, last), as `channel` heard them, and `offset` to `track`.
 void addChannel(const Model& model, const Images& images, Range sources, int channel,
                 const std::vector<Range>& parts, float sign, float offset, std::span<float> track) {
-  std::vector<float> joined(
-      std::transform_reduce(parts.begin(), parts.end(), 0, std::plus(), std::mem_fn(&Range::size)));
+  std::vector<float> joined(lengthOf(parts));
   for (int k = 0; k < model.conditioning.kept.size() && !joined.empty(); ++k) {
     const float gain = sign * model.conditioning.expansion(channel, k);
     if (gain == 0) continue;

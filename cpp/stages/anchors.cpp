@@ -1,45 +1,50 @@
 #include "stages/anchors.h"
 
 #include "dsp/bin_algebra.h"
+#include "dsp/dots.h"
 #include "dsp/hermitian.h"
 #include "dsp/random.h"
 
 namespace unbraid {
 namespace {
 
-/// [frame][feature]: the centred directions z zᴴ of every other bin.
-Eigen::MatrixXf featuresOf(const Snapshot& snapshot, const Weights& trust, Size<0> m) {
-  const Spectrogram& x = snapshot.white.x;
-  Eigen::MatrixXf features(x.groups() * kLanes, groupsOf(snapshot.band.size(), 2) * m * m);
-  for (int f = snapshot.band.first, column = 0; f < snapshot.band.last; f += 2, column += m * m) {
-    for (int g = 0; g < x.groups(); ++g) {
-      const auto direction = Hermitian<Size<0>>::direction(m, x.at(f, g));
-      for (int k = 0; k < m * m; ++k)
-        store(&features(g * kLanes, column + k), direction.packed[k] * trust.at(f)[g]);
-    }
-    const Eigen::Map<const Eigen::VectorXf> weights(reinterpret_cast<const float*>(trust.at(f)),
-                                                    features.rows());
-    for (int k = 0; k < m * m; ++k) {
-      auto feature = features.col(column + k);
-      const float mean = feature.sum() / (weights.sum() + 1e-9F);
-      feature = (feature - mean * weights) * (k % (m + 1) == 0 ? 1 : std::numbers::sqrt2_v<float>);
+/// Fills m² rows with the centred directions z zᴴ of one bin, and adds their squares to `lengths`.
+[[gnu::noinline]] void describeBin(const Spectrogram& x, int bin, const Lane* trust, Size<0> m, Lane* features, std::vector<Lane>& lengths) {
+  const int groups = x.groups();
+  Lane trusted = {};
+  for (int g = 0; g < groups; ++g) {
+    const auto direction = Hermitian<Size<0>>::direction(m, x.at(bin, g));
+    for (int k = 0; k < m * m; ++k) features[k * groups + g] = direction.packed[k] * trust[g];
+    trusted += trust[g];
+  }
+  for (int k = 0; k < m * m; ++k, features += groups) {
+    const float mean = sum(std::reduce(features, features + groups, Lane{})) / (sum(trusted) + 1e-9F);
+    const float scale = k % (m + 1) == 0 ? 1 : std::numbers::sqrt2_v<float>;
+    for (int g = 0; g < groups; ++g) {
+      features[g] = (features[g] - mean * trust[g]) * scale;
+      lengths[g] += features[g] * features[g];
     }
   }
-  return features;
 }
 
 /// [frame][axis]: subspace iteration on the frames' similarities, less each frame's similarity to itself.
-Eigen::MatrixXf placesOf(const Eigen::MatrixXf& features, int axes, std::uint32_t seed) {
+Eigen::MatrixXf placesOf(const Snapshot& snapshot, const Weights& trust, Size<0> m, int axes, std::uint32_t seed) {
   constexpr int kSteps = 5;
+  const int frames = trust.groups() * kLanes;
+  Array2<Lane> features(groupsOf(snapshot.band.size(), 2) * m * m, trust.groups());  // of every other bin
+  std::vector<Lane> lengths(trust.groups());
+  for (int f = snapshot.band.first, row = 0; f < snapshot.band.last; f += 2, row += m * m) {
+    describeBin(snapshot.white.x, f, trust.at(f), m, features[row].data(), lengths);
+  }
   Random random(seed);
-  Eigen::VectorXf own = Eigen::VectorXf::Zero(features.rows()), strengths(axes);
-  for (int d = 0; d < features.cols(); ++d) own += features.col(d).cwiseAbs2();
-  Eigen::MatrixXf places(features.rows(), axes);
+  Eigen::MatrixXf places(frames, axes);
+  Eigen::VectorXf strengths(axes);
   for (float& value : places.reshaped()) value = random.normal();
   for (int step = 0; step < kSteps; ++step) {
-    Eigen::MatrixXf next = -(own.asDiagonal() * places);
-    for (int d = 0; d < features.cols(); ++d) {
-      for (int n = 0; n < axes; ++n) next.col(n) += features.col(d).dot(places.col(n)) * features.col(d);
+    Eigen::MatrixXf next = -(Eigen::VectorXf::Map(floatsIn(lengths).data(), frames).asDiagonal() * places);
+    for (int d = 0; d < features.rows(); ++d) {
+      const std::span<const float> feature = floatsIn(features[d]);
+      for (int n = 0; n < axes; ++n) addScaled(feature, dot(feature, &places(0, n)), &next(0, n));
     }
     for (int n = 0; n < axes; ++n) {
       for (int k = 0; k < n; ++k) next.col(n) -= places.col(k).dot(next.col(n)) * places.col(k);
@@ -54,7 +59,7 @@ Eigen::MatrixXf placesOf(const Eigen::MatrixXf& features, int axes, std::uint32_
 
 Weights priorsFromAnchors(const Snapshot& snapshot, const Weights& trust, int dimensions, int classes,
                           std::uint32_t seed) {
-  const Eigen::MatrixXf places = placesOf(featuresOf(snapshot, trust, {dimensions}), classes, seed);
+  const Eigen::MatrixXf places = placesOf(snapshot, trust, {dimensions}, classes, seed);
   const Eigen::ArrayXf lengths = places.rowwise().norm().array() + 1e-12F;
   Eigen::MatrixXf unexplained = places;
   Weights priors(1, trust.frames(), classes);

@@ -20,11 +20,7 @@ Eigen::Map<const Eigen::ArrayXf> samplesOf(const Signals& mix, int channel, Rang
   return {mix[channel].data() + part.first, part.size()};
 }
 
-int lengthOf(const std::vector<Range>& parts) {
-  int length = 0;
-  for (const Range part : parts) length += part.size();
-  return length;
-}
+
 
 std::string channelName(int channel) { return "Channel " + toText(channel + 1); }
 
@@ -33,6 +29,19 @@ struct Moments {
   Eigen::MatrixXd covariance;
   Eigen::VectorXd levelSpread;  // variance of the short-term power over its squared mean
 };
+
+/// `centred` is scratch, with a column per channel.
+[[gnu::noinline]] void addBlock(const Signals& mix, Range block, Eigen::MatrixXd& centred, Moments& moments) {
+  for (int i = 0; i < mix.rows(); ++i) {
+    auto own = centred.col(i).head(block.size());
+    own = samplesOf(mix, i, block).cast<double>() - moments.mean[i];
+    for (int j = 0; j <= i; ++j) {
+      const double product = own.dot(centred.col(j).head(block.size()));
+      moments.covariance(i, j) += product;
+      if (j == i) moments.levelSpread[i] += product * product / block.size();
+    }
+  }
+}
 
 /// In double precision, which holds the square of any float.
 Moments momentsOf(const Signals& mix, const std::vector<Range>& parts, int blockSize) {
@@ -44,18 +53,10 @@ Moments momentsOf(const Signals& mix, const std::vector<Range>& parts, int block
     for (int c = 0; c < channels; ++c) moments.mean[c] += samplesOf(mix, c, part).cast<double>().sum();
   }
   moments.mean /= length;
-  Eigen::MatrixXd block(blockSize, channels);
+  Eigen::MatrixXd centred(blockSize, channels);
   for (const Range part : parts) {
     for (int first = part.first; first < part.last; first += blockSize) {
-      const Range range{first, std::min(first + blockSize, part.last)};
-      for (int i = 0; i < channels; ++i) {
-        auto centred = block.col(i).head(range.size());
-        centred = samplesOf(mix, i, range).cast<double>() - moments.mean[i];
-        for (int j = 0; j < i; ++j) moments.covariance(i, j) += centred.dot(block.col(j).head(range.size()));
-        const double energy = centred.squaredNorm();
-        moments.covariance(i, i) += energy;
-        moments.levelSpread[i] += energy * energy / range.size();
-      }
+      addBlock(mix, {first, std::min(first + blockSize, part.last)}, centred, moments);
     }
   }
   moments.covariance = (moments.covariance / length).selfadjointView<Eigen::Lower>().toDenseMatrix();
@@ -84,6 +85,12 @@ bool isClipped(const Signals& mix, int channel) {
 }
 
 }  // namespace
+
+int lengthOf(const std::vector<Range>& parts) {
+  int length = 0;
+  for (const Range part : parts) length += part.size();
+  return length;
+}
 
 void requireFinite(const Signals& mix) {
   for (int c = 0; c < mix.rows(); ++c) {

@@ -21,6 +21,8 @@ void requireFinite(const Signals& mix);
 /// The stretches between runs of digital silence.
 std::vector<Range> soundingParts(const Signals& mix, double sampleRate);
 
+int lengthOf(const std::vector<Range>& parts);
+
 /// Refuses what cannot be separated, and warns of clipping and of channels left out.
 Conditioning inspect(const Signals& mix, const std::vector<Range>& parts, double sampleRate, Report& report);
 

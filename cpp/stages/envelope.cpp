@@ -1,23 +1,27 @@
 #include "stages/envelope.h"
 
+#include <numeric>
+
+#include "dsp/dots.h"
+
 namespace unbraid {
 
-Eigen::ArrayXf envelopeOf(std::span<const float> samples, int blockSize, float scale) {
-  const int size = std::max(8, blockSize);
-  Eigen::ArrayXf levels(samples.size() / size);
-  for (int b = 0; b < levels.size(); ++b) {
-    levels[b] = (Eigen::VectorXf::Map(&samples[static_cast<std::size_t>(b) * size], size) * scale).norm();
+std::vector<float> envelopeOf(std::span<const float> samples, int blockSize) {
+  std::vector<float> levels;
+  for (; samples.size() >= blockSize; samples = samples.subspan(blockSize)) {
+    levels.push_back(std::sqrt(dot(samples.first(blockSize), samples.data())));
   }
   return levels;
 }
 
-bool riseAndFallTogether(const Eigen::ArrayXf& a, const Eigen::ArrayXf& b) {
+bool riseAndFallTogether(std::span<const float> a, std::span<const float> b) {
   constexpr float kAlike = 0.35F;  // a correlation
-  const auto shapeOf = [](const Eigen::ArrayXf& levels) -> Eigen::VectorXf {
-    return (levels - levels.mean()).matrix().normalized();
+  const auto count = static_cast<float>(a.size());
+  const auto covariance = [&](std::span<const float> x, std::span<const float> y) {
+    return dot(x, y.data()) - std::reduce(x.begin(), x.end()) * std::reduce(y.begin(), y.end()) / count;
   };
   // Over a short clip, levels agree by chance.
-  return shapeOf(a).dot(shapeOf(b)) >= kAlike + 1.5F / std::sqrt(static_cast<float>(a.size()));
+  return covariance(a, b) > (kAlike + 1.5F / std::sqrt(count)) * std::sqrt(covariance(a, a)) * std::sqrt(covariance(b, b));
 }
 
 }  // namespace unbraid

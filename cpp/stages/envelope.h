@@ -1,15 +1,15 @@
 // How a track's level moves, and whether two tracks' levels move as one.
 #pragma once
 
-#include <Eigen/Core>
 #include <span>
+#include <vector>
 
 namespace unbraid {
 
-/// The level of each block. `scale` keeps the squares within a float's range.
-Eigen::ArrayXf envelopeOf(std::span<const float> samples, int blockSize, float scale = 1);
+/// The level of each whole block.
+std::vector<float> envelopeOf(std::span<const float> samples, int blockSize);
 
-/// Whether the two agree by more than independent sources would.
-bool riseAndFallTogether(const Eigen::ArrayXf& a, const Eigen::ArrayXf& b);
+/// Whether two envelopes agree by more than those of independent sources would.
+bool riseAndFallTogether(std::span<const float> a, std::span<const float> b);
 
 }  // namespace unbraid

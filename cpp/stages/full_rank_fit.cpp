@@ -126,7 +126,7 @@ class BandFit {
 
  private:
   /// A = Σₜ v y yᴴ and B = Σₜ v Σ⁻¹, then four classes at a time, one per lane.
-  void adaptCovariances(int f) {
+  [[gnu::noinline]] void adaptCovariances(int f) {
     const S m = m_;
     const int classes = h_.layers();
     std::ranges::fill(totals_.all(), Lane{});
@@ -152,7 +152,7 @@ class BandFit {
   }
 
   /// h *= blur(a) / blur(b). Its root is the step that is sure to climb, but needs twice as many.
-  void adaptVariances() {
+  [[gnu::noinline]] void adaptVariances() {
     const int classes = h_.layers(), groups = h_.groups();
     blur(slopes_, smoothSlopes_);
     for (int f = 0; f < band_.size(); ++f) {

@@ -2,6 +2,8 @@
 
 
 
+#include <algorithm>
+
 #include "dsp/team.h"
 #include "stages/envelope.h"
 
@@ -14,16 +16,19 @@ constexpr float kClearlyNearest = 2;  // in power
 constexpr double kBlockSeconds = 0.25;  // whole syllables, whose vowels and consonants may go to different positions
 constexpr float kLoud = 0.25F;  // of the highest level
 
-/// −1 if no microphone stands out.
 int nearestMicrophone(const Eigen::MatrixXf& power, int position) {
-  int best = 0;
-  const float most = power.row(position).maxCoeff(&best);
-  return (kClearlyNearest * power.row(position).array() > most).count() == 1 ? best : -1;
+  int nearest = 0;
+  power.row(position).maxCoeff(&nearest);
+  return nearest;
+}
+
+bool hasOwnMicrophone(const Eigen::MatrixXf& power, int position) {
+  return (kClearlyNearest * power.row(position).array() > power.row(position).maxCoeff()).count() == 1;
 }
 
 /// From the first loud moment to the last.
-Range lifeOf(const Eigen::ArrayXf& levels) {
-  const float loud = kLoud * levels.maxCoeff();
+Range lifeOf(const std::vector<float>& levels) {
+  const float loud = kLoud * std::ranges::max(levels);
   Range life{0, static_cast<int>(levels.size())};
   while (levels[life.first] < loud) ++life.first;
   while (levels[life.last - 1] < loud) --life.last;
@@ -31,11 +36,11 @@ Range lifeOf(const Eigen::ArrayXf& levels) {
 }
 
 /// While `brief` lives, another talker would be heard by themselves now and then.
-bool standsInFor(const Eigen::ArrayXf& brief, const Eigen::ArrayXf& lasting) {
+bool standsInFor(const std::vector<float>& brief, const std::vector<float>& lasting) {
   const Range life = lifeOf(brief);
-  const Eigen::ArrayXf meanwhile = lasting.segment(life.first, life.size());
-  return meanwhile.maxCoeff() < kLoud * lasting.maxCoeff() ||
-         riseAndFallTogether(brief.segment(life.first, life.size()), meanwhile);
+  const auto meanwhile = std::span(lasting).subspan(life.first, life.size());
+  return std::ranges::max(meanwhile) < kLoud * std::ranges::max(lasting) ||
+         riseAndFallTogether(std::span(brief).subspan(life.first, life.size()), meanwhile);
 }
 
 }  // namespace
@@ -45,12 +50,12 @@ std::vector<int> talkersAt(const Images& positions, int length, double sampleRat
   const auto envelopeAt = [&](int position, int microphone) {
     std::vector<float> samples(length);
     positions.render(position, position + 1, microphone, samples);
-    return envelopeOf(samples, static_cast<int>(kBlockSeconds * sampleRate));
+    return envelopeOf(samples, std::max(1, static_cast<int>(kBlockSeconds * sampleRate)));
   };
   const auto sameTalker = [&](int p, int q) {
     const int microphone = nearestMicrophone(power, p);
-    if (length < kShortestSeconds * sampleRate || microphone < 0 || nearestMicrophone(power, q) != microphone) return false;
-    const Eigen::ArrayXf a = envelopeAt(p, microphone), b = envelopeAt(q, microphone);
+    if (length < kShortestSeconds * sampleRate || nearestMicrophone(power, q) != microphone || !(hasOwnMicrophone(power, p) || hasOwnMicrophone(power, q))) return false;
+    const std::vector<float> a = envelopeAt(p, microphone), b = envelopeAt(q, microphone);
     return lifeOf(a).size() < lifeOf(b).size() ? standsInFor(a, b) : standsInFor(b, a);
   };
   std::vector<int> talkers;

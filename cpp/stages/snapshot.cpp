@@ -17,9 +17,8 @@ Task<Snapshot> snapshotOf(const Signals& mix, double sampleRate, Team& team) {
 }
 
 std::vector<float> framesOf(const Weights& layer, int bin) {
-  std::vector<float> values(layer.frames());
-  std::memcpy(values.data(), layer.at(bin), values.size() * sizeof(float));
-  return values;
+  const std::span<const float> values = floatsIn(layer[bin]).first(layer.frames());
+  return {values.begin(), values.end()};
 }
 
 }  // namespace unbraid

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "dsp/bin_algebra.h"
+#include "dsp/dots.h"
 #include "stages/clustering.h"
 
 namespace unbraid {
@@ -12,10 +13,6 @@ namespace {
 /// Clusters overfit in more dimensions than these, and fail to align.
 int dimensionsFor(const Spectrogram& x, int classes) {
   return std::min(x.layers(), std::clamp(classes, 2, 3));
-}
-
-void addScaled(std::span<const Lane> from, float weight, Lane* to) {
-  for (const Lane value : from) *to++ += weight * value;
 }
 
 std::vector<Lane> meanOf(const Weights& masks, Range band) {

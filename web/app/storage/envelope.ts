@@ -1,3 +1,5 @@
+import { peakOf } from 'unbraid';
+
 const BUCKET = 1024;
 
 /** One channel's peak level every thousand samples or so: enough to draw an hour without reading it. */
@@ -14,12 +16,8 @@ export class Envelope {
     }
     for (let i = 0, bucket = Math.floor(start / BUCKET); i < samples.length; bucket++) {
       const end = Math.min(samples.length, (bucket + 1) * BUCKET - start);
-      let peak = this.peaks[bucket];
-      for (; i < end; i++) {
-        const level = Math.abs(samples[i]);
-        if (level > peak) peak = level;
-      }
-      this.peaks[bucket] = peak;
+      this.peaks[bucket] = Math.max(this.peaks[bucket], peakOf([samples.subarray(i, end)]));
+      i = end;
     }
   }
 

@@ -42,6 +42,7 @@ export function soundOf(reader: AudioReader, channels: number[]): Sound {
     sampleRate: reader.sampleRate,
     channelCount: channels.length,
     length: reader.length,
+    overlap: reader.overlap,
     envelopes,
     async read(start, end) {
       const all = await reader.read(start, end);

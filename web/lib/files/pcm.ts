@@ -69,34 +69,39 @@ export function unpack(
 /** 32 is float. */
 export type BitDepth = 16 | 24 | 32;
 
-/** Samples [start, end). For integers, magnitudes up to `fullScale` fit. */
-export function pack(
-  channels: Float32Array[],
-  start: number,
-  end: number,
-  bitDepth: BitDepth,
-  fullScale: number,
-): Uint8Array {
+type Pack = (from: Float32Array, gain: number, to: DataView, at: number, stride: number) => void;
+
+/** Rounds to an integer of at most `top`. Truncating a positive number is much quicker than Math.floor. */
+function rounded(value: number, top: number): number {
+  const integer = ((value + 0x1000000 + 0.5) | 0) - 0x1000000;
+  return integer > top ? top : integer;
+}
+
+const PACK: Record<BitDepth, Pack> = {
+  16(from, gain, to, at, stride) {
+    for (let t = 0; t < from.length; t++, at += stride) to.setInt16(at, rounded(from[t] * gain, 0x7fff), true);
+  },
+  24(from, gain, to, at, stride) {
+    for (let t = 0; t < from.length; t++, at += stride) {
+      const value = rounded(from[t] * gain, 0x7fffff);
+      to.setInt16(at, value, true);
+      to.setInt8(at + 2, value >> 16);
+    }
+  },
+  32(from, _, to, at, stride) {
+    for (let t = 0; t < from.length; t++, at += stride) to.setFloat32(at, from[t], true);
+  },
+};
+
+/** For integers, magnitudes up to `fullScale` fit. */
+export function pack(channels: Float32Array[], bitDepth: BitDepth, fullScale: number): Uint8Array {
+  const [{ buffer, byteOffset, byteLength, length }] = channels;
+  if (bitDepth === 32 && channels.length === 1) return new Uint8Array(buffer, byteOffset, byteLength);
   const width = bitDepth / 8;
-  if (bitDepth === 32 && channels.length === 1) {
-    return new Uint8Array(channels[0].buffer, channels[0].byteOffset + start * width, (end - start) * width);
-  }
-  const stride = width * channels.length;
-  const view = new DataView(new ArrayBuffer((end - start) * stride));
+  const view = new DataView(new ArrayBuffer(length * width * channels.length));
   const top = 2 ** (bitDepth - 1) - 1;
   // Readers divide by a power of two, which the largest positive integer just misses.
   const gain = fullScale > 1 ? top / fullScale : top + 1;
-  for (const [c, channel] of channels.entries()) {
-    let at = c * width;
-    if (bitDepth === 32) {
-      for (let t = start; t < end; t++, at += stride) view.setFloat32(at, channel[t], true);
-      continue;
-    }
-    for (let t = start; t < end; t++, at += stride) {
-      const value = Math.min(top, Math.floor(channel[t] * gain + 0.5));
-      view.setInt16(at, value, true);
-      if (bitDepth === 24) view.setInt8(at + 2, value >> 16);
-    }
-  }
+  for (const [c, channel] of channels.entries()) PACK[bitDepth](channel, gain, view, c * width, width * channels.length);
   return new Uint8Array(view.buffer);
 }

@@ -27,15 +27,13 @@ const PACKET_SAMPLES = 2 ** 17;
 
 /** The largest magnitude of any sample; NaN if there is a NaN. */
 export function peakOf(channels: Float32Array[]): number {
-  let peak = 0;
-  for (const channel of channels) {
-    for (let t = 0; t < channel.length; t++) {
-      const magnitude = Math.abs(channel[t]);
-      if (magnitude > peak) peak = magnitude;
-      else if (Number.isNaN(magnitude)) return magnitude;
-    }
+  // Without their signs, floats are in the order of their bits, and NaN comes last.
+  let highest = 0;
+  for (const { buffer, byteOffset, length } of channels) {
+    const bits = new Int32Array(buffer, byteOffset, length);
+    for (let t = 0; t < length; t++) if ((bits[t] & 0x7fffffff) > highest) highest = bits[t] & 0x7fffffff;
   }
-  return peak;
+  return new Float32Array(Int32Array.of(highest).buffer)[0];
 }
 
 /** Writes a WAV file piece by piece; as RF64 if `length` samples take more than 4 GB. */
@@ -72,10 +70,8 @@ export async function createWavWriter(
       }
       const count = channels[0].length;
       for (let start = 0; start < count; start += step) {
-        await wav.add(
-          pack(channels, start, Math.min(count, start + step), bitDepth, fullScale),
-          written + start,
-        );
+        const piece = channels.map((channel) => channel.subarray(start, start + step));
+        await wav.add(pack(piece, bitDepth, fullScale), written + start);
       }
       written += count;
     },
