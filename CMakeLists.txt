@@ -74,7 +74,6 @@ if(EMSCRIPTEN)
   # The library hands the glue a compiled module, so one build serves pages, workers and Node.
   target_link_options(core PRIVATE -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
     -sINCOMING_MODULE_JS_API=instantiateWasm
-    -sMEMORY_GROWTH_GEOMETRIC_STEP=1 # each growth sets off a garbage collection, and pages cost nothing until used
     -sTEXTDECODER=1) # an AudioWorklet has none, and -Oz would count on one
 
   add_executable(kernel_bench EXCLUDE_FROM_ALL bench/kernels.cpp)

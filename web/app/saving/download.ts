@@ -58,7 +58,7 @@ async function encode(
   const { file, remove } = await writeScratch(async (stream) => {
     const writer = await createWavWriter(stream, { sampleRate, channelCount, length, ...format });
     try {
-      for (const { start, end } of blocksOf(whole)) {
+      for (const { start, end } of blocksOf(sound, whole)) {
         signal.throwIfAborted();
         await writer.write(await sound.read(start, end));
         onProgress(end / length);

@@ -13,11 +13,12 @@ export interface Stretch {
   end: number;
 }
 
-/** Short enough that reading one never blocks the page. */
-const BLOCK = 2 ** 17;
+/** Over all channels: short enough that reading one never blocks the page. */
+const BLOCK_SAMPLES = 2 ** 20;
 
-export function* blocksOf({ start, end }: Stretch): Generator<Stretch> {
-  for (let from = start; from < end; from += BLOCK) yield { start: from, end: Math.min(end, from + BLOCK) };
+export function* blocksOf({ channelCount }: AudioReader, { start, end }: Stretch): Generator<Stretch> {
+  const step = Math.ceil(BLOCK_SAMPLES / channelCount);
+  for (let from = start; from < end; from += step) yield { start: from, end: Math.min(end, from + step) };
 }
 
 /** At most `samples`, from the middle. */
@@ -64,7 +65,7 @@ export function channelOf(sound: Sound, channel: number): Sound {
 export async function load(reader: AudioReader, stretch: Stretch, only?: number): Promise<Audio> {
   const count = only === undefined ? reader.channelCount : 1;
   const channels = Array.from({ length: count }, () => new Float32Array(stretch.end - stretch.start));
-  for (const { start, end } of blocksOf(stretch)) {
+  for (const { start, end } of blocksOf(reader, stretch)) {
     const block = await reader.read(start, end);
     for (const [i, channel] of channels.entries()) channel.set(block[only ?? i], start - stretch.start);
   }

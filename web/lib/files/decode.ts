@@ -5,6 +5,7 @@ import { cursorOver } from './cursor.js';
 import { type Decoder, flacDecoder, generalDecoder, pcmDecoder } from './decoders.js';
 import type { AudioFile } from './open.js';
 import { canUnpack } from './pcm.js';
+import { withReadAhead } from './read-ahead.js';
 import { mendWav } from './wav-header.js';
 
 const MOST_CHANNELS = 256;
@@ -16,7 +17,7 @@ export async function decodeFile(file: Bytes): Promise<AudioFile> {
   const wav = await mendWav(file);
   const source = new CustomSource({
     getSize: () => file.size,
-    read: (wav?.bytes ?? file).read,
+    read: withReadAhead(wav?.bytes ?? file).read,
     prefetchProfile: 'fileSystem',
     maxCacheSize: 2 ** 21,
     handleUnhandledError: () => {}, // a failed read-ahead is repeated when its bytes are needed
