@@ -60,8 +60,8 @@ if(EMSCRIPTEN)
   compile_as(bindings -Oz bindings/[a-z_]+)
   compile_as(kernels -O3 bin_algebra capsules census clustering correlations demixing dots fastmnmf full_rank_fit nmf
     projection scores stft)
-  compile_as(steering -Oz align auto bauss cacgmm evaluation excerpt filter fullrank gain_demixing infomax offsets plots
-    recoverability request separation ssp_convolutive survey table)
+  compile_as(steering -Oz align auto bauss cacgmm capsnet evaluation excerpt filter fullrank gain_demixing infomax
+    offsets plots positions projection_back recoverability request review separation ssp_convolutive survey table)
   compile_as(others -Os .*)
   target_compile_options(kissfft PRIVATE -O3)
   # Inlined into their one caller, kernels for every channel count would make one function, slow for V8 to compile.

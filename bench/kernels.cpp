@@ -8,10 +8,10 @@
 #include "dsp/dots.h"
 #include "dsp/fft.h"
 #include "dsp/random.h"
-#include "stages/clustering.h"
-#include "stages/demixing.h"
-#include "stages/full_rank.h"
-#include "stages/scores.h"
+#include "stages/demixing/demixing.h"
+#include "stages/ica/scores.h"
+#include "stages/spatial/clustering.h"
+#include "stages/spatial/full_rank.h"
 
 namespace unbraid {
 namespace {
@@ -87,9 +87,8 @@ void timeKernels(int m) {
   const Weights masks = randomPosteriors(kBins, kFrames, m, 1);
   const Schedule schedule{.steps = kSteps};
   const int dimensions = std::min(m, 3);
-  report("Spatial clustering", m, kSteps * kGroups * m * (4 * dimensions * dimensions + dimensions + 6), [&] {
-    runAlone([&](Team& team) { return cluster(x, dimensions, masks, schedule, team); });
-  });
+  report("Spatial clustering", m, kSteps * kGroups * m * (4 * dimensions * dimensions + dimensions + 6),
+         [&] { runAlone([&](Team& team) { return cluster(x, dimensions, masks, schedule, team); }); });
 
   const BinMatrices start = runAlone([&](Team& team) { return covariancesFromMasks(x, masks, m, team); });
   const Effort effort{kSteps, true, kBins};

@@ -1,10 +1,10 @@
-import { learn, separate, separateStream } from 'unbraid';
+import { learn, separate, separateStream, mix as simulate } from 'unbraid';
 import { expect, test } from 'vitest';
 import { largestGap } from './support/files.js';
-import { meanSdr, scene, sdr, sum } from './support/signals.js';
+import { meanSdr, scene, sdr, sum, voice } from './support/signals.js';
 
 const RATE = 8000;
-const take = scene({ seconds: 40, sampleRate: RATE });
+const take = scene({ seconds: 70, sampleRate: RATE });
 const opening = {
   channels: take.mix.channels.map((channel) => channel.subarray(0, 6 * RATE)),
   sampleRate: RATE,
@@ -54,7 +54,7 @@ test('the blocks follow one another, and their images sum to the mixture', async
     next += total.length;
     expect(largestGap(total, take.mix.channels[1].subarray(start, next))).toBeLessThan(1e-3);
   }
-  expect(next).toBe(40 * RATE);
+  expect(next).toBe(70 * RATE);
 });
 
 test('there is no seam: around a join, the tracks are those of one unbroken block', async () => {
@@ -82,8 +82,41 @@ test('a talker who says ten seconds, forty minutes into an hour, gets a track', 
   });
   const model = await learn(hour, { method: 'auxiva' });
   expect(hour.samplesRead).toBeLessThan(hour.length / 5);
-  expect(hour.longestRead).toBeLessThan(2 * RATE);
+  expect(hour.longestRead).toBeLessThan(4 * RATE);
   expect(meanSdr([images[2]], await separate(mix, { model }))).toBeGreaterThan(6);
+});
+
+test('a talker who moves to another seat stays on one track', async () => {
+  const at = (angle, radius) => [2.4 + radius * Math.cos(angle), 2.1 + radius * Math.sin(angle), 1.2];
+  const [turn, turns] = [3 * RATE, 24];
+  // The first talker takes the third seat after half the time.
+  const seatOf = (t) => (Math.floor(t / turn) % 2 === 1 ? 1 : t < (turn * turns) / 2 ? 0 : 2);
+  const voices = [1, 2, 1].map((seed, seat) =>
+    voice(seed, 3 * turns, RATE).map((sample, t) => (seatOf(t) === seat ? sample : 0)),
+  );
+  const { mixture, images } = await simulate(
+    { channels: voices, sampleRate: RATE },
+    {
+      microphones: [at(0, 0.45), at(2.5, 0.45)],
+      sources: [at(0, 0.7), at(2.5, 0.7), at(0.45, 0.7)],
+      room: { size: [5, 4, 2.7], rt60: 0.2 },
+      snr: 45,
+    },
+  );
+  const { sources, model } = await separate(mixture);
+  expect(sources).toHaveLength(2);
+  expect(model.findings.learned.alignment).toBeUndefined(); // three positions were learned
+  expect(sdr(sum([images[0].channels[0], images[2].channels[0]]), sources[0].channels[0])).toBeGreaterThan(
+    20,
+  );
+});
+
+test('fastmnmf carries over to later blocks with microphones to spare', async () => {
+  const { mix, images } = scene({ microphones: 7, seconds: 6, sampleRate: RATE });
+  const learned = await separate(mix, { method: 'fastmnmf', sources: 2, iterations: 20 });
+  expect(meanSdr(images, await separate(mix, { model: learned.model }))).toBeGreaterThan(
+    meanSdr(images, learned) - 3,
+  );
 });
 
 test('short input gives one block, which is what separate gives', async () => {

@@ -23,7 +23,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/unbraid
-          key: toolchain-${{ runner.os }}-${{ hashFiles('environment.yml') }}
+          key: toolchain-${{ runner.os }}-${{ hashFiles('environment*.yml') }}
       - run: npm ci --ignore-scripts
       - run: npm run build
       - uses: actions/upload-pages-artifact@v3

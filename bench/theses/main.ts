@@ -1,18 +1,12 @@
 // Reruns the experiments of the two theses, and prints our figures beside theirs as Markdown.
 import { InvalidArgumentError, Option, program } from 'commander';
-import { configure } from 'unbraid';
+import '../support/scratch.js';
 import { readCorpus } from './corpus.js';
 import { fastIca, noisyRooms } from './kumar-ica.js';
 import { capsules, convolutivePoints, singleSourcePoints } from './kumar-sparse.js';
 import { anechoicRoom, givenPaths } from './saab-demixing.js';
 import { recovery, speechSparsity } from './saab-sparsity.js';
 import type { Setting } from './trial.js';
-
-// tsx resolves 'unbraid' to its sources, beside which nothing is built.
-configure({
-  wasmUrl: new URL('../../dist/lib/core.wasm', import.meta.url),
-  workerUrl: new URL('../../dist/lib/node/worker.js', import.meta.url),
-});
 
 const EXPERIMENTS = {
   'kumar-3.1': fastIca,

@@ -68,7 +68,8 @@ class Job {
     const std::vector<std::span<std::uint8_t>> parts = team_.writtenBy(rank_);
     std::size_t size = 0, offset = 0;
     for (const auto& part : parts) size += part.size();
-    // Fresh memory costs several times as much to fill, so a message that came goes out again if it is about right.
+    // Fresh memory costs several times as much to fill, so a message that came goes out again if it is about
+    // right.
     const bool reuse = size > 0 && size <= spareSize_ && spareSize_ <= 4 * size;
     const val buffer = reuse ? std::exchange(spare_, {}) : val::global("ArrayBuffer").new_(size + size / 8);
     if (reuse) spareSize_ = 0;

@@ -5,9 +5,9 @@
 #include "bindings/convert.h"
 #include "bindings/job.h"
 #include "dsp/resample.h"
-#include "stages/conditioning.h"
-#include "stages/excerpt.h"
-#include "stages/synchronisation.h"
+#include "recordings/excerpt.h"
+#include "recordings/synchronisation.h"
+#include "separation/conditioning.h"
 
 namespace unbraid {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "bindings/convert.h"
 #include "bindings/job.h"
+#include "dsp/energy.h"
 #include "dsp/error.h"
-#include "evaluation/correlations.h"
 #include "simulation/mixing.h"
 #include "simulation/room.h"
 

@@ -56,6 +56,11 @@ Weights powerOf(const Spectrogram& x) {
   return power;
 }
 
+std::vector<float> framesOf(const Weights& layer, int bin) {
+  const std::span<const float> values = floatsIn(layer[bin]).first(layer.frames());
+  return {values.begin(), values.end()};
+}
+
 void blur(const Weights& from, Weights& to) {
   const int layers = from.layers(), size = from.columns();
   for (int f = 0; f < from.bins(); ++f) {

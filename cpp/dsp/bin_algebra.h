@@ -26,6 +26,9 @@ UNBRAID_INLINE Lane powerOf(const ComplexLane* point, int size) {
 /// One layer: the power of each point, summed over the layers of `x`.
 Weights powerOf(const Spectrogram& x);
 
+/// One bin of a single layer, frame by frame.
+std::vector<float> framesOf(const Weights& layer, int bin);
+
 /// A [¼ ½ ¼] blur in time and in frequency that repeats the edges. `to` has the shape of `from`.
 void blur(const Weights& from, Weights& to);
 

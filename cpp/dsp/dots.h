@@ -1,8 +1,6 @@
 // The inner products of two sets of sequences: the matrix product behind weighted covariances and NMF.
 #pragma once
 
-
-
 #include "dsp/lanes.h"
 
 namespace unbraid {
@@ -17,7 +15,8 @@ struct Sequences {
 /// totals[i · b.count + j] += Σₜ aᵢ(t) bⱼ(t), lane by lane.
 void addDots(Sequences a, Sequences b, int steps, Lane* totals);
 
-// V8 optimises a function only between calls, so a long pass that runs once is quicker as many calls of these.
+// V8 optimises a function only between calls, so a long pass that runs once is quicker as many calls of
+// these.
 float dot(std::span<const float> a, const float* b);
 /// to += weight · from
 void addScaled(std::span<const float> from, float weight, float* to);

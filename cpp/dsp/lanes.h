@@ -1,5 +1,6 @@
 // Four floats at once. The hot loops are written on these types, so that they read like the equations.
-// To the compiler, storing a lane may change any memory; so those loops keep their counts and pointers in locals.
+// To the compiler, storing a lane may change any memory; so those loops keep their counts and pointers in
+// locals.
 #pragma once
 
 #include <emmintrin.h>
@@ -19,6 +20,7 @@ constexpr int kLanes = 4;
 
 using Lane = float __attribute__((vector_size(16)));
 using LaneMask = std::int32_t __attribute__((vector_size(16)));
+using DoubleLane = double __attribute__((vector_size(16)));  // two of them
 
 /// How many groups of `size` hold `count` items.
 constexpr int groupsOf(int count, int size = kLanes) { return (count + size - 1) / size; }

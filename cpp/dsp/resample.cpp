@@ -9,22 +9,27 @@
 namespace unbraid {
 namespace {
 
-/// A low-pass filter at `phases + 1` delays from none to one sample; `cutoff` is a share of half the rate.
+/// A low-pass filter at `phases + 1` delays from none to one sample.
 Array2<float> filterBank(int phases, int reach, double cutoff) {
   Array2<float> bank(phases + 1, 2 * reach);
   for (int phase = 0; phase <= phases; ++phase) {
     for (int tap = 0; tap < 2 * reach; ++tap) {
-      const double angle = std::numbers::pi * (tap + 1 - reach - static_cast<double>(phase) / phases);
-      const double c = std::cos(angle / reach);
-      const double blackman = 0.34 + 0.5 * c + 0.16 * c * c;
-      bank[phase][tap] =
-          static_cast<float>(angle == 0 ? cutoff : blackman * std::sin(cutoff * angle) / angle);
+      bank[phase][tap] = static_cast<float>(
+          taperedSinc(tap + 1 - reach - static_cast<double>(phase) / phases, reach, cutoff));
     }
   }
   return bank;
 }
 
 }  // namespace
+
+double taperedSinc(double offset, int reach, double cutoff) {
+  if (offset == 0) return cutoff;
+  if (std::abs(offset) >= reach || cutoff * offset == std::round(cutoff * offset)) return 0;
+  const double angle = std::numbers::pi * offset, cosine = std::cos(angle / reach);
+  const double blackman = 0.34 + 0.5 * cosine + 0.16 * cosine * cosine;
+  return blackman * std::sin(cutoff * angle) / angle;
+}
 
 Signals resample(const Signals& signals, double first, double step, int length, int reach) {
   reach += reach % 2;  // whole lanes

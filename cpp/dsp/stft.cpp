@@ -12,17 +12,6 @@ namespace {
 /// Groups transformed between visits to the spectrogram, whose bins lie far apart in memory.
 constexpr int kBatch = 4;
 
-/// Unit energy, and zero in the padding up to whole lanes. Sampled at half-integers, so that no sample is
-/// lost to a zero weight.
-std::vector<float> hann(int size) {
-  std::vector<float> window(groupsOf(size) * kLanes);
-  for (int i = 0; i < size; ++i) {
-    const double root = std::sin(std::numbers::pi * (i + 0.5) / size);
-    window[i] = static_cast<float>(root * root / std::sqrt(0.375 * size));
-  }
-  return window;
-}
-
 /// The window that undoes `analysis` under overlap-add, with the transform's own gain.
 std::vector<float> dualOf(const std::vector<float>& analysis, Framing framing) {
   std::vector<double> overlap(framing.hop);
@@ -59,6 +48,15 @@ std::vector<float> paddedBuffer(Framing framing, int groups) {
 }
 
 }  // namespace
+
+std::vector<float> hann(int size) {
+  std::vector<float> window(groupsOf(size) * kLanes);
+  for (int i = 0; i < size; ++i) {
+    const double root = std::sin(std::numbers::pi * (i + 0.5) / size);
+    window[i] = static_cast<float>(root * root / std::sqrt(0.375 * size));
+  }
+  return window;
+}
 
 Framing Framing::lasting(double seconds, double sampleRate, int overlap) {
   const int window = fastFftSize(std::max(16, static_cast<int>(seconds * sampleRate)));

@@ -58,6 +58,10 @@ inline std::complex<float> pointOf(const Spectrogram& x, int bin, int frame, int
   return {group.re[frame % kLanes], group.im[frame % kLanes]};
 }
 
+/// Of unit energy, and padded with zeros to whole lanes. Sampled at half-integers, so that no sample is lost
+/// to a zero weight.
+std::vector<float> hann(int size);
+
 /// White noise keeps its variance in every bin. Padding is zero. Only the lowest `bins` are kept, if given.
 Spectrogram stft(const Signals& signals, Framing framing, int bins = 0);
 

@@ -22,8 +22,8 @@ struct TaskResult<void> {
 };
 }  // namespace detail
 
-/// A function that can pause (see `Team`). It starts when awaited, which must be in the expression that calls it.
-/// With no shared memory, a worker can only hear from another by returning to its event loop; hence
+/// A function that can pause (see `Team`). It starts when awaited, which must be in the expression that calls
+/// it. With no shared memory, a worker can only hear from another by returning to its event loop; hence
 /// coroutines.
 template <class T = void>
 class [[nodiscard]] Task {

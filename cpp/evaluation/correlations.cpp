@@ -114,21 +114,6 @@ void correlateStretch(const std::vector<Samples>& signals, int bases, int start,
 
 }  // namespace
 
-double energyOf(Samples samples) {
-  double total = 0;
-  // Short partial sums keep the rounding error of a long signal small.
-  for (; samples.size() >= kBlock; samples = samples.subspan(kBlock)) {
-    DoubleLane low{}, high{};
-    for (int t = 0; t < kBlock; t += 4) {
-      const DoubleLane a{samples[t], samples[t + 1]}, b{samples[t + 2], samples[t + 3]};
-      low += a * a, high += b * b;
-    }
-    total += (low + high)[0] + (low + high)[1];
-  }
-  return std::accumulate(samples.begin(), samples.end(), total,
-                         [](double sum, double sample) { return sum + sample * sample; });
-}
-
 Task<Correlations> correlate(std::vector<Samples> signals, int bases, int lags, Team& team) {
   constexpr int kStep = kStrands * kBlock, kShortestStretch = 128, kMostPartialSums = 1 << 22;
   Correlations correlations(static_cast<int>(signals.size()), bases, lags);

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "dsp/energy.h"
 #include "dsp/team.h"
 
 namespace unbraid {
@@ -32,7 +33,5 @@ class Correlations {
 
 /// The signals are of one length, and zero beyond it. `lags` is at most `kFilterTaps`.
 Task<Correlations> correlate(std::vector<Samples> signals, int bases, int lags, Team& team);
-
-double energyOf(Samples samples);
 
 }  // namespace unbraid

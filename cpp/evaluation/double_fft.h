@@ -3,10 +3,9 @@
 #include <span>
 #include <vector>
 
-namespace unbraid {
+#include "dsp/lanes.h"
 
-/// Two doubles at once.
-using DoubleLane = double __attribute__((vector_size(16)));
+namespace unbraid {
 
 struct ComplexDoubleLane {
   DoubleLane re, im;

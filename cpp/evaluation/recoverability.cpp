@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "dsp/random.h"
-#include "stages/shortest_path.h"
-#include "stages/sparse_recovery.h"
+#include "stages/sparse/shortest_path.h"
+#include "stages/sparse/sparse_recovery.h"
 
 namespace unbraid {
 namespace {

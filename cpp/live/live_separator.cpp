@@ -4,6 +4,8 @@
 #include <numeric>
 #include <ranges>
 
+#include "dsp/bin_algebra.h"
+
 namespace unbraid {
 namespace {
 
@@ -98,9 +100,7 @@ void LiveSeparator::projectBack(int quad) {
 
 void LiveSeparator::remember() {
   const auto powerIn = [&](int quad) {
-    Lane power = {};
-    for (const ComplexLane& point : mixture_[quad]) power += norm(point);
-    return power / static_cast<float>(channels_);
+    return powerOf(mixture_[quad].data(), channels_) / static_cast<float>(channels_);
   };
   Lane total = {};
   for (int quad = 0; quad < voters_; ++quad) total += powerIn(quad);

@@ -6,7 +6,7 @@
 #include "live/frame_memory.h"
 #include "live/leakage.h"
 #include "live/sliding_stft.h"
-#include "stages/demixing.h"
+#include "stages/demixing/demixing.h"
 
 namespace unbraid {
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace unbraid {
 namespace {
@@ -17,15 +16,14 @@ void transpose(std::array<ComplexLane, kLanes>& z) {
 SlidingStft::SlidingStft(Framing framing, int inputs, int outputs)
     : framing_(framing),
       fft_(framing.window),
+      window_(hann(framing.window)),
       past_(groupsOf(inputs), framing.window),
       future_(groupsOf(outputs), framing.window),
       samples_(framing.window),
       bins_(groupsOf(framing.bins()) * kLanes) {
-  // Four overlapping squared Hann windows sum to 1.5, and a round trip of the transform gains its size.
-  for (int i = 0; i < framing.window; ++i) {
-    const double root = std::sin(std::numbers::pi * (i + 0.5) / framing.window);
-    window_.push_back(static_cast<float>(root * root / std::sqrt(1.5 * framing.window)));
-  }
+  // The squares of four overlapping windows sum to 4 / size, and a round trip of the transform gains that
+  // size.
+  for (float& weight : window_) weight /= 2;
 }
 
 void SlidingStft::exchange(const Signals& input, Signals& output, int first, int count) {

@@ -1,6 +1,7 @@
 #include "methods/align.h"
 
-#include "stages/neighbour_alignment.h"
+#include "dsp/bin_algebra.h"
+#include "stages/alignment/neighbour_alignment.h"
 
 namespace unbraid {
 namespace {
@@ -8,8 +9,7 @@ namespace {
 Weights amplitudesOf(const Spectrogram& x, Weights shares) {
   for (int f = 0; f < shares.bins(); ++f) {
     for (int g = 0; g < x.groups(); ++g) {
-      Lane power = {};
-      for (int m = 0; m < x.layers(); ++m) power += norm(x.at(f, g)[m]);
+      const Lane power = powerOf(x.at(f, g), x.layers());
       for (int n = 0; n < shares.layers(); ++n) shares.at(f, g)[n] = sqrt(shares.at(f, g)[n] * power);
     }
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "methods/method.h"
-#include "stages/alignment.h"
+#include "stages/alignment/alignment.h"
 
 namespace unbraid {
 

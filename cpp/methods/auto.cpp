@@ -2,10 +2,10 @@
 // holds.
 #include "dsp/error.h"
 #include "methods/fullrank.h"
-#include "stages/gain_demixing.h"
+#include "stages/demixing/gain_demixing.h"
 #include "stages/plots.h"
-#include "stages/positions.h"
-#include "stages/survey.h"
+#include "stages/spatial/positions.h"
+#include "stages/survey/survey.h"
 
 namespace unbraid {
 namespace {
@@ -44,7 +44,8 @@ Task<Learned> filterAlongPaths(const Problem& problem, const Survey& survey) {
 }
 
 void joinPositions(const Problem& problem, Learned& learned) {
-  const std::vector<int> talkers = talkersAt(learned.images.value(), problem.mix.columns(), problem.sampleRate);
+  const std::vector<int> talkers =
+      talkersAt(learned.images.value(), problem.mix.columns(), problem.sampleRate);
   const int count = std::ranges::max(talkers) + 1;
   if (count == problem.sources) return;
   learned.filter.sources = count;

@@ -5,8 +5,8 @@
 // technique", WASPAA 2011. With fewer sources than microphones: R. Scheibler and N. Ono, "Independent vector
 // analysis with more microphones than sources", WASPAA 2019.
 #include "methods/method.h"
-#include "stages/costs.h"
-#include "stages/projection_back.h"
+#include "stages/demixing/costs.h"
+#include "stages/demixing/projection_back.h"
 
 namespace unbraid {
 namespace {

@@ -2,9 +2,9 @@
 // cluster around each source's attenuations and delays; with those known, each point is split among the few
 // sources that reach it by the shortest path.
 #include "methods/method.h"
-#include "stages/path_fitting.h"
-#include "stages/path_search.h"
-#include "stages/sparse_recovery.h"
+#include "stages/sparse/path_fitting.h"
+#include "stages/sparse/path_search.h"
+#include "stages/sparse/sparse_recovery.h"
 
 namespace unbraid {
 namespace {

@@ -1,12 +1,12 @@
 // Masks from spatial clustering in each bin, aligned across bins (Ito, Araki and Nakatani, 2016).
 #include "methods/align.h"
-#include "stages/clustering.h"
+#include "stages/spatial/clustering.h"
 #include "stages/whitening.h"
 
 namespace unbraid {
 
 Task<Learned> learnCacgmm(const Problem& problem) {
-  const int dimensions = std::min(problem.mix.rows(), std::clamp(problem.sources, 2, 3));
+  const int dimensions = clusteringDimensions(problem.mix.rows(), problem.sources);
   Whitened white = co_await whiten(stft(problem.mix, problem.framing), problem.team, dimensions);
   const Schedule schedule{.steps = problem.integer("iterations")};
   problem.team.expect(kLearningShare);

@@ -2,13 +2,13 @@
 // hand. Each point's channel ratio is a primary capsule; routing by agreement gathers them into one capsule
 // per source in each bin, and, once the bins are aligned, into one per source in each frame and band.
 #include "methods/align.h"
-#include "stages/capsules.h"
+#include "stages/spatial/capsules.h"
 #include "stages/whitening.h"
 
 namespace unbraid {
 
 Task<Learned> learnCapsNet(const Problem& problem) {
-  const int components = std::min(problem.mix.rows(), std::clamp(problem.sources, 2, 3));
+  const int components = clusteringDimensions(problem.mix.rows(), problem.sources);
   Whitened white = co_await whiten(stft(problem.mix, problem.framing), problem.team, components);
   problem.team.expect(0.6F);
   SourceCapsules capsules = co_await routeToSources(white.x, problem.sources, problem.integer("iterations"),

@@ -4,7 +4,7 @@
 #include "dsp/hermitian.h"
 #include "methods/align.h"
 #include "methods/convergence.h"
-#include "stages/rotations.h"
+#include "stages/ica/rotations.h"
 #include "stages/whitening.h"
 
 namespace unbraid {
@@ -50,12 +50,10 @@ Weights powerRatios(const Spectrogram& y, const BinMatrices& mixing) {
   for (int f = 0; f < y.bins(); ++f) {
     const RealVector gains = mixing(f).colwise().squaredNorm().transpose();
     for (int g = 0; g < y.groups(); ++g) {
-      Lane* ratio = ratios.at(f, g);
-      Lane total = {};
-      for (int n = 0; n < y.layers(); ++n) total += ratio[n] = gains[n] * norm(y.at(f, g)[n]) + 1e-25F;
-      for (int n = 0; n < y.layers(); ++n) ratio[n] /= total;
+      for (int n = 0; n < y.layers(); ++n) ratios.at(f, g)[n] = gains[n] * norm(y.at(f, g)[n]);
     }
   }
+  normalise(ratios);
   return ratios;
 }
 

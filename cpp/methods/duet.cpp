@@ -3,8 +3,8 @@
 // a peak per source, and each point goes wholly to the nearest peak.
 #include "dsp/quantile.h"
 #include "methods/method.h"
-#include "stages/paths.h"
-#include "stages/sparse_recovery.h"
+#include "stages/sparse/paths.h"
+#include "stages/sparse/sparse_recovery.h"
 
 namespace unbraid {
 namespace {

@@ -2,8 +2,8 @@
 // of them, so the whitened mixture is turned, by a fixed-point iteration, until each output is least
 // Gaussian.
 #include "methods/convergence.h"
-#include "stages/rotations.h"
-#include "stages/scores.h"
+#include "stages/ica/rotations.h"
+#include "stages/ica/scores.h"
 
 namespace unbraid {
 namespace {

@@ -8,10 +8,10 @@
 #include "dsp/dots.h"
 #include "dsp/hermitian.h"
 #include "methods/method.h"
-#include "stages/costs.h"
-#include "stages/demixing.h"
-#include "stages/full_rank.h"
-#include "stages/nmf.h"
+#include "stages/demixing/costs.h"
+#include "stages/demixing/demixing.h"
+#include "stages/demixing/nmf.h"
+#include "stages/spatial/full_rank.h"
 
 namespace unbraid {
 namespace {
@@ -99,8 +99,10 @@ SpectralImages wienerImages(Spectrogram y, const BinMatrices& mixing, const Nmf&
     std::ranges::copy(variances[f % kLanes], all.at(f));
     for (int i = 0; i < y.columns(); ++i) y[f][i] = y[f][i] * (1.F / (mixed[f % kLanes][i] + 1e-30F));
   }
-  return {std::move(y), std::move(all), sources, m, [mixing, shares](int bin, int source, int microphone, Complex* gains) {
-            for (int i = 0; i < mixing.width(); ++i) gains[i] = mixing(bin)(microphone, i) * shares[source][i][0];
+  return {std::move(y), std::move(all), sources, m,
+          [mixing, shares](int bin, int source, int microphone, Complex* gains) {
+            for (int i = 0; i < mixing.width(); ++i)
+              gains[i] = mixing(bin)(microphone, i) * shares[source][i][0];
           }};
 }
 

@@ -6,12 +6,11 @@
 
 #include <numbers>
 
-
 #include "methods/align.h"
-#include "stages/clustering.h"
-#include "stages/full_rank.h"
-#include "stages/noise_floor.h"
-#include "stages/source_masks.h"
+#include "stages/spatial/clustering.h"
+#include "stages/spatial/full_rank.h"
+#include "stages/spatial/noise_floor.h"
+#include "stages/spatial/source_masks.h"
 #include "stages/whitening.h"
 
 namespace unbraid {
@@ -29,7 +28,8 @@ std::vector<Framing> windowsFor(const Problem& problem, const Foresight& foresig
   if (!foresight.paths.empty()) seconds = 0.064;
   seconds = std::min(seconds, duration / 24);
   const int overlap = problem.framing.window / problem.framing.hop;
-  return {Framing::lasting(seconds, problem.sampleRate, overlap), Framing::lasting(2 * seconds, problem.sampleRate, overlap)};
+  return {Framing::lasting(seconds, problem.sampleRate, overlap),
+          Framing::lasting(2 * seconds, problem.sampleRate, overlap)};
 }
 
 BinMatrices covariancesAlong(const std::vector<Path>& paths, const Whitened& white, int size,
@@ -109,7 +109,9 @@ Task<Learned> fit(const Problem& problem, const Foresight& foresight, Framing fr
     const float first = firstShare(f * binHertz, problem.sampleRate);
     for (Complex& gain : synthesis[f]) gain *= pass == Pass::kFirst ? first : 1 - first;
   }
-  co_return Learned{std::move(filter), std::move(report), imagesOf(wienerImages(std::move(white.x), std::move(model), std::move(synthesis)), framing)};
+  co_return Learned{
+      std::move(filter), std::move(report),
+      imagesOf(wienerImages(std::move(white.x), std::move(model), std::move(synthesis)), framing)};
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "methods/method.h"
-#include "stages/paths.h"
+#include "stages/sparse/paths.h"
 
 namespace unbraid {
 

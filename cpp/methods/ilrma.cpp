@@ -4,9 +4,9 @@
 // D. Kitamura, N. Ono, H. Sawada, H. Kameoka and H. Saruwatari, "Determined blind source separation unifying
 // independent vector analysis and nonnegative matrix factorization", IEEE/ACM TASLP 24(9), 2016.
 #include "methods/method.h"
-#include "stages/costs.h"
-#include "stages/nmf.h"
-#include "stages/projection_back.h"
+#include "stages/demixing/costs.h"
+#include "stages/demixing/nmf.h"
+#include "stages/demixing/projection_back.h"
 
 namespace unbraid {
 namespace {

@@ -1,8 +1,8 @@
 // Extended Infomax (Bell and Sejnowski, 1995; Lee, Girolami and Sejnowski, 1999). Climbs the likelihood along
 // its natural gradient, ΔW ∝ (I − E[g(y) yᵀ]) W, taking each output as super- or sub-Gaussian as it appears.
 #include "methods/convergence.h"
-#include "stages/rotations.h"
-#include "stages/scores.h"
+#include "stages/ica/rotations.h"
+#include "stages/ica/scores.h"
 
 namespace unbraid {
 

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "methods/convergence.h"
-#include "stages/white_samples.h"
+#include "stages/ica/white_samples.h"
 
 namespace unbraid {
 namespace {

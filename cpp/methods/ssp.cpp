@@ -4,8 +4,8 @@
 #include "dsp/quantile.h"
 #include "methods/method.h"
 #include "stages/plots.h"
-#include "stages/sparse_points.h"
-#include "stages/sparse_recovery.h"
+#include "stages/sparse/sparse_points.h"
+#include "stages/sparse/sparse_recovery.h"
 
 namespace unbraid {
 namespace {

@@ -1,8 +1,8 @@
 // Single-source points for rooms (Kumar, 2020, section 4.4.2). Each frequency bin has its own complex mixing
 // matrix, found by k-means on the points where one source is heard alone; the bins are then aligned.
 #include "methods/align.h"
-#include "stages/sparse_points.h"
-#include "stages/sparse_recovery.h"
+#include "stages/sparse/sparse_points.h"
+#include "stages/sparse/sparse_recovery.h"
 
 namespace unbraid {
 namespace {
@@ -47,7 +47,8 @@ Task<Learned> learnSspConvolutive(const Problem& problem) {
   const int channels = problem.mix.rows(), sources = problem.sources;
   const std::string& recovery = problem.choice("recovery");
   if (recovery == "l1") requireFewSubsets(channels, sources);
-  Whitened white = co_await whiten(stft(problem.mix, problem.framing), problem.team, std::clamp(sources, 2, channels));
+  Whitened white =
+      co_await whiten(stft(problem.mix, problem.framing), problem.team, std::clamp(sources, 2, channels));
   BinMatrices mixing(white.x.bins(), 1, channels, sources);
   Weights shares(white.x.bins(), white.x.frames(), sources);
   const auto clusterBand = [&](Range band) {

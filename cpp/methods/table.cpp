@@ -110,7 +110,8 @@ std::vector<Option> optionsOf(const Method& method) {
                                  integer("seed", "Seed of the random starts", 0, 4294967295, 0)};
   if (method.windowSeconds > 0) {
     options.push_back(integer("windowSize", "Analysis window in samples; even", 16, 131072));
-    options.push_back(integer("hopSize", "Samples between windows; a quarter of windowSize, where only that is given", 1, 65536));
+    options.push_back(integer(
+        "hopSize", "Samples between windows; a quarter of windowSize, where only that is given", 1, 65536));
   }
   options.insert(options.end(), method.options.begin(), method.options.end());
   return options;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stages/conditioning.h"
+#include "separation/conditioning.h"
 #include "stages/filter.h"
 
 namespace unbraid {

@@ -68,7 +68,8 @@ void checkShape(const Request& request, int channels, double sampleRate) {
         "too-many-sources",
         request.method.id + " needs a microphone for each source, and there are " + toText(channels) +
             " for " + toText(std::get<double>(sources->second)) + "; these methods can take more: " +
-            idsOf([](const Method& method) { return method.capacity != Capacity::kSourcePerMicrophone; }) + ".");
+            idsOf([](const Method& method) { return method.capacity != Capacity::kSourcePerMicrophone; }) +
+            ".");
   }
 }
 
@@ -113,7 +114,8 @@ Framing framingFor(const Request& request, int length, double sampleRate, bool w
   };
   const double seconds = std::min(request.method.windowSeconds, length / sampleRate / 8);
   const int window = given("windowSize", Framing::lasting(seconds, sampleRate).window);
-  const bool sparing = !wantsTracks && length > kPlentySeconds * sampleRate && !request.options.contains("windowSize");
+  const bool sparing =
+      !wantsTracks && length > kPlentySeconds * sampleRate && !request.options.contains("windowSize");
   const int hop = given("hopSize", window / (sparing ? 2 : 4));
   if (window % 2 != 0 || !transformsQuickly(window)) {
     refuseOption("The window size must be even, with no prime factor above 100; " +

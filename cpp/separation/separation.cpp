@@ -2,9 +2,10 @@
 
 #include "dsp/error.h"
 #include "separation/offsets.h"
+#include "separation/recovery.h"
 #include "separation/review.h"
 #include "stages/plots.h"
-#include "stages/survey.h"
+#include "stages/survey/survey.h"
 
 namespace unbraid {
 namespace {
@@ -28,8 +29,7 @@ Task<int> sourcesFor(const Method& method, const Problem& problem, Report& repor
 
 }  // namespace
 
-Task<Separation> learn(Signals mix, double sampleRate, const Request& request, Output output,
-                       Team& team) {
+Task<Separation> learn(Signals mix, double sampleRate, const Request& request, Output output, Team& team) {
   requireFinite(mix);
   Report findings;
   findings.warnings = request.warnings;
@@ -54,11 +54,12 @@ Task<Separation> learn(Signals mix, double sampleRate, const Request& request, O
   const Eigen::MatrixXf power = images->power();
   arrangeTracks(power, model);
   reorderSources(model.order, report);
-  shareOffsets(report.learned.contains("mixingMatrix") ? report.learned["mixingMatrix"] : Eigen::MatrixXf(),
-               model);
+  shareOffsets(report.gains(), model);
   Tracks tracks;
-  if (wantsTracks) tracks = co_await renderTracks(model, *images, mix, parts, output == Output::kImages, team);
-  reviewTracks(model, power, co_await envelopesOf(model, *images, tracks, conditioned.columns(), team), report);
+  if (wantsTracks)
+    tracks = co_await renderTracks(model, *images, mix, parts, output == Output::kImages, team);
+  reviewTracks(model, power, co_await envelopesOf(model, *images, tracks, conditioned.columns(), team),
+               report);
   co_return Separation{std::move(model), std::move(report), std::move(tracks)};
 }
 

@@ -16,8 +16,7 @@ struct Separation {
 };
 
 /// Learns from all of `mix`, which it also separates.
-Task<Separation> learn(Signals mix, double sampleRate, const Request& request, Output output,
-                       Team& team);
+Task<Separation> learn(Signals mix, double sampleRate, const Request& request, Output output, Team& team);
 
 Task<Tracks> apply(const Model& model, const Signals& mix, Output output, Team& team);
 

@@ -34,8 +34,7 @@ void arrangeTracks(const Eigen::MatrixXf& power, Model& model) {
   for (int n = 0; n < sources; ++n) power.row(n).maxCoeff(&best[n]);
   model.order.resize(sources);
   std::iota(model.order.begin(), model.order.end(), 0);
-  std::ranges::stable_sort(model.order, {},
-                           [&](int n) { return std::pair(best[n], -power(n, best[n])); });
+  std::ranges::stable_sort(model.order, {}, [&](int n) { return std::pair(best[n], -power(n, best[n])); });
   for (const int n : model.order) model.microphones.push_back(conditioning.kept[best[n]]);
 }
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "evaluation/correlations.h"
+#include "dsp/energy.h"
 
 namespace unbraid {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "dsp/energy.h"
 #include "dsp/fft.h"
 #include "dsp/random.h"
-#include "evaluation/correlations.h"
 
 namespace unbraid {
 namespace {

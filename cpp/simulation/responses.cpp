@@ -4,15 +4,9 @@
 #include <numbers>
 
 #include "dsp/error.h"
+#include "dsp/resample.h"
 
 namespace unbraid {
-
-double taperedSinc(double offset, int reach) {
-  if (offset == std::round(offset) || std::abs(offset) >= reach) return offset == 0 ? 1 : 0;
-  const double angle = std::numbers::pi * offset;
-  const double blackman = 0.42 + 0.5 * std::cos(angle / reach) + 0.08 * std::cos(2 * angle / reach);
-  return blackman * std::sin(angle) / angle;
-}
 
 DirectPaths freeField(const Eigen::MatrixXf& microphones, const Eigen::MatrixXf& sources, double sampleRate) {
   constexpr double kNearest = 0.001;

@@ -30,7 +30,4 @@ DirectPaths freeField(const Eigen::MatrixXf& microphones, const Eigen::MatrixXf&
 /// With room for at least `tail` samples after the origin.
 Responses responsesOf(const DirectPaths& paths, int tail = 0);
 
-/// The ideal interpolator, tapered to zero at ±`reach` samples.
-double taperedSinc(double offset, int reach);
-
 }  // namespace unbraid

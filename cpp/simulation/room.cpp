@@ -7,6 +7,7 @@
 
 #include "dsp/error.h"
 #include "dsp/lanes.h"
+#include "dsp/resample.h"
 #include "simulation/decay.h"
 
 namespace unbraid {

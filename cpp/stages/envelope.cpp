@@ -21,7 +21,8 @@ bool riseAndFallTogether(std::span<const float> a, std::span<const float> b) {
     return dot(x, y.data()) - std::reduce(x.begin(), x.end()) * std::reduce(y.begin(), y.end()) / count;
   };
   // Over a short clip, levels agree by chance.
-  return covariance(a, b) > (kAlike + 1.5F / std::sqrt(count)) * std::sqrt(covariance(a, a)) * std::sqrt(covariance(b, b));
+  return covariance(a, b) >
+         (kAlike + 1.5F / std::sqrt(count)) * std::sqrt(covariance(a, a)) * std::sqrt(covariance(b, b));
 }
 
 }  // namespace unbraid

@@ -26,7 +26,7 @@ struct Filter {
   BinMatrices synthesis{};          // microphones × components
   BinMatrices covariances{};        // per class: components × components
   std::vector<float> parameters{};  // particular to the recovery
-  std::vector<int> owners{};  // [class]: its source, where some source has several
+  std::vector<int> owners{};        // [class]: its source, where some source has several
 
   /// The classes that belong to sources; any beyond them are noise.
   [[nodiscard]] int positions() const { return owners.empty() ? sources : static_cast<int>(owners.size()); }
@@ -35,10 +35,5 @@ struct Filter {
 /// `demixing` is sources × microphones, and `mixing` microphones × sources.
 Filter gainsFilter(const Eigen::MatrixXf& demixing, const Eigen::MatrixXf& mixing);
 Filter linearFilter(Framing framing, BinMatrices demixing, BinMatrices mixing);
-
-/// Separates a block of conditioned audio.
-Task<Images> recover(const Filter& filter, const Signals& mix, Team& team);
-
-
 
 }  // namespace unbraid

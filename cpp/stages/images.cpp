@@ -52,7 +52,10 @@ SpectralImages masked(Spectrogram mix, Weights masks, int sources) {
 }
 
 SpectralImages projectedBack(Spectrogram components, BinMatrices mixing, int sources) {
-  return {std::move(components), {}, sources, mixing.height(),
+  return {std::move(components),
+          {},
+          sources,
+          mixing.height(),
           [mixing = std::move(mixing)](int bin, int source, int microphone, Complex* gains) {
             if (source < mixing.width()) gains[source] = mixing(bin)(microphone, source);
           }};
@@ -60,7 +63,8 @@ SpectralImages projectedBack(Spectrogram components, BinMatrices mixing, int sou
 
 Images imagesOf(SpectralImages spectra, Framing framing) {
   const auto held = std::make_shared<const SpectralImages>(std::move(spectra));
-  return {[held] { return imagePowers(*held); }, [held, framing](int first, int last, int microphone, std::span<float> samples) {
+  return {[held] { return imagePowers(*held); },
+          [held, framing](int first, int last, int microphone, std::span<float> samples) {
             Spectrogram image(held->components.bins(), held->components.frames(), 1);
             for (int f = 0; f < image.bins(); ++f) {
               for (int n = first; n < last; ++n) addImage(*held, f, n, microphone, image[f]);
@@ -70,7 +74,8 @@ Images imagesOf(SpectralImages spectra, Framing framing) {
 }
 
 Images sumOf(const Images& a, const Images& b) {
-  return {[a, b] { return (a.power() + b.power()).eval(); }, [a, b](int first, int last, int microphone, std::span<float> samples) {
+  return {[a, b] { return (a.power() + b.power()).eval(); },
+          [a, b](int first, int last, int microphone, std::span<float> samples) {
             std::vector<float> other(samples.size());
             a.render(first, last, microphone, samples);
             b.render(first, last, microphone, other);

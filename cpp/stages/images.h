@@ -27,7 +27,8 @@ struct SpectralImages {
 
 /// The first `sources` layers of `masks`, each on every channel of the mixture.
 SpectralImages masked(Spectrogram mix, Weights masks, int sources);
-/// Component n is source n, and reaches the microphones through column n of `mixing`. Sources that have no column are silent.
+/// Component n is source n, and reaches the microphones through column n of `mixing`. Sources that have no
+/// column are silent.
 SpectralImages projectedBack(Spectrogram components, BinMatrices mixing, int sources);
 
 Images imagesOf(SpectralImages spectra, Framing framing);

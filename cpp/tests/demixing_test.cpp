@@ -1,10 +1,10 @@
-#include "stages/demixing.h"
+#include "stages/demixing/demixing.h"
 
 #include <gtest/gtest.h>
 
 #include "dsp/bin_algebra.h"
 #include "dsp/dots.h"
-#include "signals.h"
+#include "tests/signals.h"
 
 namespace unbraid {
 namespace {

@@ -1,4 +1,4 @@
-#include "stages/neighbour_alignment.h"
+#include "stages/alignment/neighbour_alignment.h"
 
 #include <gtest/gtest.h>
 

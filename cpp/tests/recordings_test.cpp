@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "dsp/resample.h"
-#include "stages/excerpt.h"
-#include "stages/synchronisation.h"
+#include "recordings/excerpt.h"
+#include "recordings/synchronisation.h"
 #include "tests/signals.h"
 
 namespace unbraid {

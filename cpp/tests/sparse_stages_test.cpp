@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "dsp/quantile.h"
-#include "stages/kmeans.h"
-#include "stages/paths.h"
-#include "stages/shortest_path.h"
+#include "stages/sparse/kmeans.h"
+#include "stages/sparse/paths.h"
+#include "stages/sparse/shortest_path.h"
 
 namespace unbraid {
 namespace {

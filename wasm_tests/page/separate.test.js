@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readAudio } from 'unbraid';
+import { readAudio, separate } from 'unbraid';
 import { expect, test } from 'vitest';
 import { scene, sdr, sum } from '../support/signals.js';
 import {
@@ -70,6 +70,37 @@ test('renamed tracks download in a zip, as integers that do not clip', async () 
   }
 });
 
+test('a run whose tracks were named is kept when another takes its place', async () => {
+  const page = await open();
+  await choose(page, stereo);
+  await page.getByLabel('Name of source 1').fill('Ann');
+  for (const [control, count] of [
+    ['One more', 3],
+    ['One fewer', 2],
+  ]) {
+    await button(page, control).click();
+    await soon(() => lanes(page)).toBe(count);
+  }
+  const runs = page.getByRole('table', { name: 'Runs' }).getByRole('radio');
+  expect(await runs.count()).toBe(2);
+  await runs.first().check();
+  expect(await page.getByLabel('Name of source 1').inputValue()).toBe('Ann');
+});
+
+test('files that end apart give the tracks that the library gives', async () => {
+  const page = await open();
+  const files = await Promise.all(
+    [5, 4].map((seconds, m) =>
+      wavFile(`phone ${m}.wav`, { ...mix, channels: [mix.channels[m].subarray(0, seconds * 16000)] }),
+    ),
+  );
+  await choose(page, files);
+  const { sources } = await separate(await readAudio(files));
+  expect(
+    sdr(sources[0].channels[0], (await downloadAudio(page, 'Download source 1')).channels[0]),
+  ).toBeGreaterThan(90);
+});
+
 test('files dropped together are microphones, which name the tracks', async () => {
   const page = await open();
   const files = ['mic 2.wav', 'mic 10.wav'].map((name, m) =>
@@ -122,7 +153,7 @@ test('bad files are refused with their cause, and a run can be cancelled', async
   await page.getByRole('alert').getByText('is mono').waitFor();
   await expectAccessible(page);
 
-  await choose(page, await wavFile('busy.wav', scene({ microphones: 6, seconds: 10 }).mix));
+  await choose(page, await wavFile('busy.wav', scene({ microphones: 6, seconds: 30 }).mix));
   await page.locator('.outcome').getByRole('button', { name: 'Cancel' }).click();
   await page.getByText('Not separated').waitFor();
   await choose(page, stereo);

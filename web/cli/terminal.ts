@@ -1,5 +1,6 @@
 // Standard error carries progress, warnings and refusals; standard output carries results alone.
 import { constants } from 'node:os';
+import { timeEstimator } from 'unbraid';
 
 const stop = new AbortController();
 /** Fires on Ctrl-C and its kin, with the exit code as its reason. A second signal ends the process at once. */
@@ -52,20 +53,17 @@ function durationText(seconds: number): string {
   return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
 }
 
-/** An `onProgress` that draws a bar, and estimates the time left from the pace of the later half of the work so far. */
+/** An `onProgress` that draws a bar, with the time left. */
 export function progressDisplay(): (fraction: number) => void {
-  const now = () => performance.now() / 1000;
-  const history = [{ time: now(), fraction: 0 }];
-  const started = now();
-  const pause = process.stderr.isTTY ? 0.1 : LOG_SECONDS;
+  const secondsLeft = timeEstimator();
+  const pause = 1000 * (process.stderr.isTTY ? 0.1 : LOG_SECONDS);
+  let shown = performance.now();
   return (fraction) => {
-    const time = now();
     if (fraction >= 1) return void process.stderr.write(CLEAR_LINE);
-    if (time - history[history.length - 1].time < pause) return;
-    const past = history[Math.floor((history.length - 1) / 2)];
-    history.push({ time, fraction });
-    const left = ((1 - fraction) * (time - past.time)) / (fraction - past.fraction);
-    const estimate = time - started > 2 && Number.isFinite(left) ? `, about ${durationText(left)} left` : '';
+    const left = secondsLeft(fraction);
+    if (performance.now() - shown < pause) return;
+    shown = performance.now();
+    const estimate = left === undefined ? '' : `, about ${durationText(left)} left`;
     const text = `${Math.floor(100 * fraction)}%${estimate}`;
     const bar = '█'.repeat(BAR_WIDTH * fraction).padEnd(BAR_WIDTH, '░');
     process.stderr.write(process.stderr.isTTY ? `${CLEAR_LINE}${bar} ${text}` : `${text}\n`);

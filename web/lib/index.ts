@@ -1,5 +1,5 @@
 export * from './analysis/index.js';
-export type { Audio, AudioReader } from './audio.js';
+export { type Audio, type AudioReader, readerOf } from './audio.js';
 export type { JobControl } from './engine/jobs.js';
 export { configure, release } from './engine/pool.js';
 export { type ErrorCode, UnbraidError } from './errors.js';

@@ -27,24 +27,18 @@ export function Compare({ project }: { project: Project }) {
           <p class="quiet">Run other methods on this recording, and pick one to put it on the timeline.</p>
         </div>
         <div class="row">
-          <button
-            type="button"
-            aria-label="Export CSV"
-            disabled={runs.length === 0}
-            onClick={() => saveCsv(project)}
-          >
-            <Download />
-            CSV
-          </button>
-          <button
-            type="button"
-            aria-label="Export JSON"
-            disabled={runs.length === 0}
-            onClick={() => saveJson(project)}
-          >
-            <Download />
-            JSON
-          </button>
+          {Object.entries({ CSV: saveCsv, JSON: saveJson }).map(([format, save]) => (
+            <button
+              key={format}
+              type="button"
+              aria-label={`Export ${format}`}
+              disabled={runs.length === 0}
+              onClick={() => save(project)}
+            >
+              <Download />
+              {format}
+            </button>
+          ))}
           <button
             ref={toggle}
             type="button"

@@ -1,5 +1,6 @@
 import { useSignal } from '@preact/signals';
 import { ArrowDown, ArrowUp, ChevronsUpDown, X } from 'lucide-preact';
+import type { ComponentChildren } from 'preact';
 import type { Project } from '../project/project.js';
 import type { Run } from '../project/run.js';
 import { IconButton } from '../ui/controls.js';
@@ -10,7 +11,7 @@ import { MEASURES, meanScore } from './scores.js';
 interface Column {
   title: string;
   valueOf(run: Run): string | number | undefined;
-  show?(value: number): string;
+  show?(value: number): ComponentChildren;
   /** −1 where the best value is the largest. */
   direction: number;
 }
@@ -28,7 +29,12 @@ const BASICS: Column[] = [
 const SCORES: Column[] = MEASURES.map((measure) => ({
   title: measure.toUpperCase(),
   valueOf: (run) => meanScore(run, measure),
-  show: (score) => `${signed(score)} dB`,
+  show: (score) => (
+    <>
+      {signed(score)}
+      <span class="unit"> dB</span>
+    </>
+  ),
   direction: -1,
 }));
 

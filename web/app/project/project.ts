@@ -94,8 +94,9 @@ export class Project {
   }
 
   private add(run: Run, replaced?: Run): void {
-    const named = replaced?.tracks.some(({ name, firstName }) => name.value !== firstName);
-    const stale = this.runs.value.filter((other) => (other === replaced && !named) || other.repeats(run));
+    const stale = this.runs.value.filter(
+      (other) => (other === replaced || other.repeats(run)) && !other.named,
+    );
     const shown = this.run.value;
     batch(() => {
       this.runs.value = [...this.runs.value.filter((other) => !stale.includes(other)), run];

@@ -28,6 +28,11 @@ export class Run {
     return this.residual ? [...this.sources, this.residual] : this.sources;
   }
 
+  /** Whether the user has put work into it. */
+  get named(): boolean {
+    return this.tracks.some(({ name, firstName }) => name.value !== firstName);
+  }
+
   /** The options that were set, apart from the method and the number of sources. */
   get settings(): string {
     const { method, sources, ...rest } = this.options;

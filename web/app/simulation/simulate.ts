@@ -1,7 +1,7 @@
-import { type Audio, fromAudioBuffer, mix, openAudio, writeWav } from 'unbraid';
+import { type Audio, fromAudioBuffer, mix, openAudio, readerOf, writeWav } from 'unbraid';
 import type { Recording } from '../project/recording.js';
 import { openWhenReady } from '../project/workspace.js';
-import { load, readerOf } from '../storage/sound.js';
+import { load } from '../storage/sound.js';
 import { type Layout, ROOM, type Voice } from './layout.js';
 
 export const LONGEST_SECONDS = 30;

@@ -27,15 +27,6 @@ export function middleOf({ length }: AudioReader, samples: number): Stretch {
   return { start, end: Math.min(length, start + samples) };
 }
 
-export function readerOf({ channels, sampleRate }: Audio): AudioReader {
-  return {
-    sampleRate,
-    channelCount: channels.length,
-    length: channels[0].length,
-    read: async (start, end) => channels.map((channel) => channel.slice(start, end)),
-  };
-}
-
 /** Some channels of a reader. The envelopes fill in as it is read, which a separation does anyway. */
 export function soundOf(reader: AudioReader, channels: number[]): Sound {
   const envelopes = channels.map(() => new Envelope());

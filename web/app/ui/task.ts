@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import { timeEstimator } from 'unbraid';
 
 export interface Control {
   signal: AbortSignal;
@@ -10,22 +11,6 @@ export interface Progress {
   label: string;
   fraction?: number;
   secondsLeft?: number;
-}
-
-/** The estimate follows the pace of about this long, since learning and applying differ in speed. */
-const PACE_MS = 20_000;
-const FIRST_ESTIMATE_MS = 2000;
-
-function estimator(): (fraction: number) => number | undefined {
-  const history = [{ at: performance.now(), fraction: 0 }];
-  return (fraction) => {
-    const at = performance.now();
-    history.push({ at, fraction });
-    while (at - history[1].at > PACE_MS) history.shift();
-    const [then] = history;
-    if (at - then.at < FIRST_ESTIMATE_MS || fraction <= then.fraction) return undefined;
-    return ((1 - fraction) * (at - then.at)) / (fraction - then.fraction) / 1000;
-  };
 }
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
@@ -43,7 +28,7 @@ export class Task {
     const step = (label: string) => {
       signal.throwIfAborted();
       this.progress.value = { label };
-      const secondsLeft = estimator();
+      const secondsLeft = timeEstimator();
       return (fraction: number) => {
         if (!signal.aborted) this.progress.value = { label, fraction, secondsLeft: secondsLeft(fraction) };
       };

@@ -9,7 +9,7 @@ import { Line, Plot } from '../ui/Plot.js';
 
 const MOST_SAMPLES = 500_000;
 const SHARES = indices(10).map((i) => (90 + i) / 100);
-const COLOURS = ['#b9adff', '#8067ff', '#d45fd0', '#4da8ff', NEUTRAL];
+const COLOURS = ['#e08a00', '#8067ff', '#12a5a0', '#e0508a', NEUTRAL];
 
 async function analyse({ sources }: Run): Promise<Analysis> {
   const middle = middleOf(sources[0].sound, MOST_SAMPLES);

@@ -1,7 +1,8 @@
 import type { Audio } from '../audio.js';
+import { badOption, checkChoice, checkNoneLeft, checkNumber } from '../checks.js';
 import { type JobControl, runJob } from '../engine/jobs.js';
 import { UnbraidError } from '../errors.js';
-import { badOption, checkChoice, checkNoneLeft, checkNumber, checkSize } from './checks.js';
+import { checkSize } from './inputs.js';
 import { type Tracks, tracksOf } from './tracks.js';
 
 /** In the order of the core's `Variant`. */

@@ -1,7 +1,8 @@
 import type { Audio } from '../audio.js';
+import { badOption, checkNoneLeft, checkNumber } from '../checks.js';
 import { type JobControl, runJob } from '../engine/jobs.js';
 import { UnbraidError } from '../errors.js';
-import { audioList, badOption, checkNoneLeft, checkNumber, checkSameRate, checkSize } from './checks.js';
+import { audioList, checkSameRate, checkSize } from './inputs.js';
 
 const MOST_POSITIONS = 64;
 

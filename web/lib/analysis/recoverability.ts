@@ -1,5 +1,5 @@
+import { checkNoneLeft, checkNumber } from '../checks.js';
 import { type JobControl, runJob } from '../engine/jobs.js';
-import { checkNoneLeft, checkNumber } from './checks.js';
 
 export interface RecoverabilityOptions extends Omit<JobControl, 'threads'> {
   microphones: number;

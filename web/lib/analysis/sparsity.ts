@@ -1,6 +1,7 @@
 import type { Audio } from '../audio.js';
+import { badOption, checkNoneLeft, checkNumber } from '../checks.js';
 import { type JobControl, runJob } from '../engine/jobs.js';
-import { audioList, badOption, checkNoneLeft, checkNumber, checkSameRate, checkSize } from './checks.js';
+import { audioList, checkSameRate, checkSize } from './inputs.js';
 
 export interface SparsityOptions extends JobControl {
   /** STFT windows in samples; by default about 32, 64 and 128 ms. */

@@ -1,5 +1,6 @@
+import { checkChoice, checkNoneLeft, checkNumber } from '../checks.js';
 import { type JobControl, runJob } from '../engine/jobs.js';
-import { audioList, checkChoice, checkNoneLeft, checkNumber, checkSize } from './checks.js';
+import { audioList, checkSize } from './inputs.js';
 
 /** Each maps a frequency in Hz to a height, and back. */
 const SCALES = {

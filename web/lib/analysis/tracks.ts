@@ -1,7 +1,8 @@
 // Makes sense of the audio that `evaluate` is given, or says what is wrong with it.
 import { type Audio, checkAudio } from '../audio.js';
+import { checkNumber } from '../checks.js';
 import { UnbraidError } from '../errors.js';
-import { audioList, checkNumber, checkSameRate } from './checks.js';
+import { audioList, checkSameRate } from './inputs.js';
 
 /** The channels of one source. */
 type Track = Float32Array[];

@@ -1,5 +1,6 @@
 // Runs a job of the core on a team of workers. The number of threads is chosen here, and nowhere else.
 import { platform } from '#platform';
+import { checkNumber } from '../checks.js';
 import { cancellation, loadFailure, UnbraidError } from '../errors.js';
 import { compiledCore, withWorkers } from './pool.js';
 import { buffersIn, type WorkerHandle } from './protocol.js';
@@ -28,11 +29,8 @@ export function threadCount(threads: number | undefined, bytesPerThread: number)
     if (bytesPerThread < SHARED_FROM_BYTES) return 1;
     return Math.min(platform.cores(), 8, Math.max(2, Math.floor(TEAM_BYTES / bytesPerThread)));
   }
-  if (Number.isInteger(threads) && threads >= 1 && threads <= MOST_THREADS) return threads;
-  throw new UnbraidError(
-    'invalid-option',
-    `The option threads must be a whole number from 1 to ${MOST_THREADS}, not ${threads}.`,
-  );
+  checkNumber('The option threads', threads, 1, MOST_THREADS, 1);
+  return threads;
 }
 
 /** Passes a member's outbox to the others; the last of them gets the bytes themselves rather than a copy. */

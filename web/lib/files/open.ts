@@ -1,4 +1,5 @@
 import { type Audio, type AudioReader, checkDuration, checkFitsMemory } from '../audio.js';
+import { badOption } from '../checks.js';
 import { cancellation, UnbraidError } from '../errors.js';
 import { type AudioInput, nameOf, openBytes } from './bytes.js';
 import { join, type NamedReader } from './join.js';
@@ -66,14 +67,13 @@ function withChannels<Reader extends AudioReader>(reader: Reader, indices: numbe
 }
 
 function checkChannels(channels: number[], total: number): void {
-  const refuse = (message: string) => new UnbraidError('invalid-option', message);
   if (!Array.isArray(channels) || channels.length === 0)
-    throw refuse('The option channels must list at least one.');
+    throw badOption('The option channels must list at least one.');
   for (const [i, channel] of channels.entries()) {
     if (!(Number.isInteger(channel) && channel >= 1 && channel <= total)) {
-      throw refuse(`There is no channel ${channel}; the recording has ${total}, counted from 1.`);
+      throw badOption(`There is no channel ${channel}; the recording has ${total}, counted from 1.`);
     }
-    if (channels.indexOf(channel) < i) throw refuse(`Channel ${channel} is chosen twice.`);
+    if (channels.indexOf(channel) < i) throw badOption(`Channel ${channel} is chosen twice.`);
   }
 }
 

@@ -74,12 +74,13 @@ type Pack = (from: Float32Array, gain: number, to: DataView, at: number, stride:
 /** Rounds to an integer of at most `top`. Truncating a positive number is much quicker than Math.floor. */
 function rounded(value: number, top: number): number {
   const integer = ((value + 0x1000000 + 0.5) | 0) - 0x1000000;
-  return integer > top ? top : integer;
+  return Math.min(integer, top);
 }
 
 const PACK: Record<BitDepth, Pack> = {
   16(from, gain, to, at, stride) {
-    for (let t = 0; t < from.length; t++, at += stride) to.setInt16(at, rounded(from[t] * gain, 0x7fff), true);
+    for (let t = 0; t < from.length; t++, at += stride)
+      to.setInt16(at, rounded(from[t] * gain, 0x7fff), true);
   },
   24(from, gain, to, at, stride) {
     for (let t = 0; t < from.length; t++, at += stride) {
@@ -102,6 +103,7 @@ export function pack(channels: Float32Array[], bitDepth: BitDepth, fullScale: nu
   const top = 2 ** (bitDepth - 1) - 1;
   // Readers divide by a power of two, which the largest positive integer just misses.
   const gain = fullScale > 1 ? top / fullScale : top + 1;
-  for (const [c, channel] of channels.entries()) PACK[bitDepth](channel, gain, view, c * width, width * channels.length);
+  for (const [c, channel] of channels.entries())
+    PACK[bitDepth](channel, gain, view, c * width, width * channels.length);
   return new Uint8Array(view.buffer);
 }

@@ -1,3 +1,4 @@
+import { checkNumber } from '../checks.js';
 import { UnbraidError } from '../errors.js';
 
 export interface LiveOptions {
@@ -17,15 +18,11 @@ export const PROCESSOR_NAME = 'unbraid-live';
 
 export function liveSettings(options: LiveOptions): LiveSettings {
   const { channelCount, sampleRate, sources = channelCount, images = false } = { ...options };
-  const refuse = (name: string, rule: string, value: unknown) =>
-    new UnbraidError('invalid-option', `The option ${name} must be ${rule}, not ${value}.`);
   if (channelCount === 1)
     throw new UnbraidError('mono', 'The input is mono; separation needs two or more microphones.');
-  if (!(Number.isInteger(channelCount) && channelCount >= 2 && channelCount <= 16))
-    throw refuse('channelCount', 'a whole number from 2 to 16', channelCount);
-  if (!(Number.isFinite(sampleRate) && sampleRate >= 8000 && sampleRate <= 192000))
-    throw refuse('sampleRate', 'from 8000 to 192000', sampleRate);
-  if (!(Number.isInteger(sources) && sources >= 1)) throw refuse('sources', 'a whole number from 1', sources);
+  checkNumber('The option channelCount', channelCount, 2, 16, 1);
+  checkNumber('The option sampleRate', sampleRate, 8000, 192_000);
+  checkNumber('The option sources', sources, 1, 16, 1);
   if (sources > channelCount) {
     throw new UnbraidError(
       'too-many-sources',

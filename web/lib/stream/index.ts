@@ -1,4 +1,5 @@
 export type { Block } from './blocks.js';
 export { learn } from './learn.js';
 export type { LearnOptions, Model } from './model.js';
+export { timeEstimator } from './progress.js';
 export { type SeparationStream, separateStream } from './stream.js';

@@ -68,7 +68,8 @@ export async function learnWhole(
 /** Fits a model to a recording of any length, on a bounded amount of audio drawn from all of it. */
 export async function learn(input: Audio | AudioReader, settings: LearnOptions = {}): Promise<Model> {
   const mix = overlapOf(readerOf(input));
-  if (mix.length <= excerptLength(mix) || isShort(mix, settings.method)) return (await learnWhole(await samplesOf(mix), settings, 'none')).model;
+  if (mix.length <= excerptLength(mix) || isShort(mix, settings.method))
+    return (await learnWhole(await samplesOf(mix), settings, 'none')).model;
   const { threads, signal, onProgress, ...options } = settings;
   // A bad option is refused before the file is searched.
   threadCount(threads, 0);

@@ -1,4 +1,5 @@
 import type { Audio, AudioReader } from '../audio.js';
+import { badOption } from '../checks.js';
 import type { JobControl } from '../engine/jobs.js';
 import { UnbraidError } from '../errors.js';
 import type { Findings } from '../findings.js';
@@ -48,14 +49,13 @@ export function tracksOf(
 }
 
 export function checkModel(model: Model, mix: AudioReader, options: MethodOptions): void {
-  const refuse = (message: string) => new UnbraidError('invalid-option', message);
   if (!ArrayBuffer.isView(model?.bytes) || !model.findings)
-    throw refuse('The model must be one that learn or separate gave.');
+    throw badOption('The model must be one that learn or separate gave.');
   if (mix.length === 0) throw new UnbraidError('too-short', 'The recording holds no samples.');
   const given = Object.entries(options).find(([, value]) => value !== undefined);
-  if (given) throw refuse(`The option ${given[0]} is for learning, so it cannot be given with a model.`);
+  if (given) throw badOption(`The option ${given[0]} is for learning, so it cannot be given with a model.`);
   const shape = ({ channelCount, sampleRate }: Model | AudioReader) =>
     `${channelCount} channels at ${sampleRate} Hz`;
   if (shape(model) !== shape(mix))
-    throw refuse(`The model was learned on ${shape(model)}, and the recording has ${shape(mix)}.`);
+    throw badOption(`The model was learned on ${shape(model)}, and the recording has ${shape(mix)}.`);
 }

@@ -1,0 +1,59 @@
+#include "stages/spatial/full_rank.h"
+
+#include "dsp/bin_algebra.h"
+#include "stages/spatial/clustering.h"
+#include "stages/spatial/noise_floor.h"
+#include "stages/spatial/source_masks.h"
+
+namespace unbraid {
+namespace {
+
+Matrix unitTrace(Matrix r) {
+  r.diagonal().array() += 1e-5F * r.trace().real() + 1e-20F;
+  return r / r.trace().real();
+}
+
+}  // namespace
+
+Task<BinMatrices> covariancesFromMasks(const Spectrogram& x, const Weights& masks, int size, Team& team) {
+  BinMatrices covariances(x.bins(), masks.layers(), size, size);
+  const auto work = [&](Range band) {
+    std::vector<Lane> weights(x.groups());
+    for (int f = band.first; f < band.last; ++f) {
+      for (int n = 0; n < masks.layers(); ++n) {
+        // Squared masks favour the points that a class has to itself, and no loud point outweighs the rest.
+        for (int g = 0; g < x.groups(); ++g) {
+          weights[g] = masks.at(f, g)[n] * masks.at(f, g)[n] / (powerOf(x.at(f, g), size) + 1.F);
+        }
+        covariances(f, n) = unitTrace(weightedCovariance(x, f, size, weights.data()));
+      }
+    }
+  };
+  co_await team.forEach({x.bins(), kBandBins}, work, covariances);
+  co_return covariances;
+}
+
+FullRankModel modelFromMasks(const Spectrogram& x, Weights masks, BinMatrices covariances, int sources) {
+  const int classes = masks.layers(), size = covariances.height();
+  for (int f = 0; f < x.bins(); ++f) {
+    for (int n = 0; n < classes; ++n) {
+      Lane total = {};
+      for (int g = 0; g < x.groups(); ++g)
+        total += masks.at(f, g)[n] = masks.at(f, g)[n] * powerOf(x.at(f, g), size) + kLeastVariance;
+      for (int g = 0; n >= sources && g < x.groups(); ++g) masks.at(f, g)[n] = splat(sum(total) / x.frames());
+    }
+  }
+  return {std::move(covariances), std::move(masks), sources};
+}
+
+Task<SpectralImages> recoverByWiener(const Filter& filter, Spectrogram x, Team& team) {
+  const int bins = filter.parameters.empty() ? x.bins() : static_cast<int>(filter.parameters[0]);
+  const Effort effort{.steps = 4, .adaptCovariances = false, .bins = bins};
+  Weights masks = widened(co_await posteriorsOf(x, filter.covariances, team, bins), x.bins());
+  if (masks.layers() > filter.positions()) giveFloorToLast(x, masks);
+  FullRankModel model = modelFromMasks(x, std::move(masks), filter.covariances, filter.positions());
+  co_await refine(x, model, effort, team);
+  co_return wienerImages(std::move(x), std::move(model), filter.synthesis);
+}
+
+}  // namespace unbraid

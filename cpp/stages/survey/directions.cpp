@@ -1,0 +1,186 @@
+#include "stages/survey/directions.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "dsp/bin_algebra.h"
+#include "dsp/hermitian.h"
+#include "dsp/quantile.h"
+#include "dsp/random.h"
+
+namespace unbraid {
+namespace {
+
+/// Three bins by two frames that come close to holding one source.
+struct Zone {
+  int bin;
+  float frequency;  // radians per sample
+  float impurity;   // about twice the share of the power that is off its direction
+  Vector white, raw;
+  float unclaimed = 1;
+};
+
+std::vector<Zone> purestZones(const Snapshot& snapshot) {
+  const int perBin = std::clamp(snapshot.x.frames() / 32, 2, 12);
+  const Spectrogram& x = snapshot.white.x;
+  std::vector<Zone> zones;
+  std::vector<std::pair<float, int>> ranked;
+  for (int f = snapshot.band.first; f + 1 < snapshot.band.last; ++f) {
+    const float audible = quantile(framesOf(snapshot.power, f), 0.5F);
+    // Neighbouring bins are whitened differently, so all three take this bin's matrix.
+    Spectrogram near(3, x.frames(), x.layers());
+    std::ranges::copy(snapshot.x.slice(f - 1, f + 2), near.all().begin());
+    for (int b = 0; b < 3; ++b) transform(snapshot.white.analysis(f), near, b, near);
+    ranked.clear();
+    withSize<4>(x.layers(), [&]<class S>(S m) {
+      auto last = Hermitian<S>::zero(m);
+      for (int g = 0; g < x.groups(); ++g) {
+        auto now = Hermitian<S>::zero(m), zone = now;
+        for (int b = 0; b < 3; ++b) now.addScaled(splat(1), Hermitian<S>::outer(m, near.at(b, g)));
+        for (int k = 0; k < m * m; ++k) {
+          zone.packed[k] = now.packed[k] + earlier(last.packed[k], now.packed[k]);
+        }
+        last = now;
+        const Lane impurity = 1.F - zone.doubled().dot(zone) / (zone.trace() * zone.trace() + 1e-30F);
+        for (int lane = g == 0 ? 1 : 0; lane < kLanes; ++lane) {
+          if (snapshot.power.at(f)[g][lane] > audible) ranked.emplace_back(impurity[lane], g * kLanes + lane);
+        }
+      }
+    });
+    const int count = std::min(perBin, static_cast<int>(ranked.size()));
+    std::ranges::partial_sort(ranked, ranked.begin() + count);
+    for (const auto& [impurity, t] : std::span(ranked).first(count)) {
+      Vector white(x.layers());
+      for (int m = 0; m < x.layers(); ++m) white[m] = pointOf(x, f, t, m);
+      white.normalize();
+      zones.push_back({f, 2 * std::numbers::pi_v<float> * f / snapshot.framing.window,
+                       std::max(impurity, 1e-6F), white, product(snapshot.white.synthesis(f), white)});
+    }
+  }
+  return zones;
+}
+
+/// [zone]: from 1 on the direction to 0 far from it. `width` is a squared sine.
+std::vector<float> agreement(const Snapshot& snapshot, const std::vector<Zone>& zones, const Path& direction,
+                             float width) {
+  std::vector<float> agreed;
+  agreed.reserve(zones.size());
+  Vector expected;
+  for (int bin = -1; const Zone& zone : zones) {
+    if (zone.bin != bin)
+      expected = product(snapshot.white.analysis(bin = zone.bin), responseOf(direction, zone.frequency))
+                     .normalized();
+    const float distance = std::max(1 - std::norm(expected.dot(zone.white)), 0.F) / width;
+    agreed.push_back(1 / (1 + distance * distance));
+  }
+  return agreed;
+}
+
+float support(const std::vector<Zone>& zones, const std::vector<float>& agreed) {
+  float total = 0;
+  for (int z = 0; z < zones.size(); ++z) total += agreed[z] * zones[z].unclaimed;
+  return total / static_cast<float>(zones.size());
+}
+
+/// Takes each phase as less than a quarter turn from a gain of either sign.
+Path directionOf(const Zone& zone) {
+  Eigen::Index loudest = 0;
+  zone.raw.cwiseAbs2().maxCoeff(&loudest);
+  Path direction{RealVector(zone.raw.size()), RealVector::Zero(zone.raw.size())};
+  for (int m = 0; m < zone.raw.size(); ++m) {
+    const Complex ratio = zone.raw[m] / zone.raw[loudest];
+    direction.gains[m] = std::copysign(std::abs(ratio), ratio.real());
+    direction.delays[m] = -std::arg(ratio * direction.gains[m]) / zone.frequency;
+  }
+  return direction;
+}
+
+/// One Gauss-Newton step towards the zones that agree, the purest counting most.
+void polish(Path& direction, const std::vector<Zone>& zones, const std::vector<float>& agreed) {
+  Eigen::Index loudest = 0;
+  direction.gains.cwiseAbs().maxCoeff(&loudest);
+  RealVector gains = RealVector::Zero(direction.gains.size()), turns = gains;
+  float total = 1e-20F, leverage = 1e-20F;
+  for (int z = 0; z < zones.size(); ++z) {
+    const Zone& zone = zones[z];
+    if (agreed[z] < 0.1F || std::norm(zone.raw[loudest]) < 1e-3F * zone.raw.squaredNorm()) continue;
+    const float weight = agreed[z] * zone.unclaimed / (zone.impurity + 1e-4F);
+    for (int m = 0; m < gains.size(); ++m) {
+      const float delay = direction.delays[m] - direction.delays[loudest];
+      const Complex left = zone.raw[m] / zone.raw[loudest] * std::polar(1.F, zone.frequency * delay);
+      gains[m] += weight * left.real();
+      turns[m] += weight * left.imag() * zone.frequency;
+    }
+    total += weight;
+    leverage += weight * zone.frequency * zone.frequency;
+  }
+  if (total < 1e-6F) return;
+  direction.gains = gains / total;
+  direction.delays.array() -=
+      turns.array() / leverage * direction.gains.array() / (direction.gains.array().square() + 1e-4F);
+}
+
+struct Shape {
+  float width;
+  bool delayed;
+};
+
+/// The best of some unclaimed zones' own directions, polished.
+Path nextDirection(const Snapshot& snapshot, const std::vector<Zone>& zones, Shape shape, Random& random) {
+  constexpr int kGuesses = 16, kDrawsPerGuess = 6;
+  Path best;
+  float bestSupport = -1;
+  for (int guess = 0; guess < kGuesses; ++guess) {
+    const auto promise = [](const Zone& zone) { return std::pow(zone.unclaimed, 8.F) / zone.impurity; };
+    const Zone* drawn = &zones[random.below(static_cast<int>(zones.size()))];
+    for (int draw = 1; draw < kDrawsPerGuess; ++draw) {
+      const Zone& other = zones[random.below(static_cast<int>(zones.size()))];
+      if (promise(other) > promise(*drawn)) drawn = &other;
+    }
+    Path direction = directionOf(*drawn);
+    if (!shape.delayed) direction.delays.setZero();
+    const float share = support(zones, agreement(snapshot, zones, direction, 2 * shape.width));
+    if (share > bestSupport) best = direction, bestSupport = share;
+  }
+  for (const float widening : {4.F, 2.F, 1.F, 1.F, 0.5F}) {
+    polish(best, zones, agreement(snapshot, zones, best, widening * shape.width));
+    if (!shape.delayed) best.delays.setZero();
+  }
+  best.gains.normalize();
+  best.delays.array() -= float{best.delays[0]};
+  return best;
+}
+
+Directions search(const Snapshot& snapshot, std::vector<Zone> zones, Shape shape, int wanted,
+                  std::uint32_t seed) {
+  constexpr float kLeastSupport = 0.015F;
+  Directions directions{.delayed = shape.delayed};
+  Random random(seed);
+  for (int n = 0; n < kMaxSources && (n < wanted || n == directions.clear); ++n) {
+    const Path& direction = directions.found.emplace_back(nextDirection(snapshot, zones, shape, random));
+    const float share = support(zones, agreement(snapshot, zones, direction, shape.width));
+    if (n == directions.clear && share > kLeastSupport) ++directions.clear, directions.fit += share;
+    // No later direction is much better supported than the first, so a weak first one means a room.
+    if (n == 0 && share < 3 * kLeastSupport) return {};
+    // A wider claim, so that a source's own scatter is not taken for the next.
+    const std::vector<float> claimed = agreement(snapshot, zones, direction, 4 * shape.width);
+    for (int z = 0; z < zones.size(); ++z) zones[z].unclaimed *= 1 - claimed[z];
+  }
+  return directions;
+}
+
+}  // namespace
+
+Directions findDirections(const Snapshot& snapshot, int wanted, std::uint32_t seed) {
+  const float width = 0.005F * static_cast<float>(snapshot.x.layers() - 1);
+  const std::vector<Zone> zones = purestZones(snapshot);
+  if (zones.empty()) return {};
+  Directions directions = search(snapshot, zones, {width, true}, wanted, seed);
+  if (directions.fit == 0) return directions;
+  // Delays must explain clearly more than gains alone do.
+  Directions undelayed = search(snapshot, zones, {width, false}, wanted, seed);
+  return undelayed.fit >= 0.95F * directions.fit && undelayed.clear <= directions.clear ? undelayed
+                                                                                        : directions;
+}
+
+}  // namespace unbraid
