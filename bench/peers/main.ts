@@ -65,7 +65,7 @@ async function measurePeer(row: Row, scene: Scene, key: string): Promise<Require
 async function compare(row: Row, scene: Scene, index: number): Promise<string[]> {
   const channels = scene.mixture.channels.length;
   const heading = [`\`${row.ours}\``, row.peer, scene.name, String(channels)];
-  if (!peerCanRun(row, scene)) return [...heading, 'the peer cannot, or takes too long'];
+  if (!peerCanRun(row, scene)) return [...heading, 'the peer cannot'];
   const input = row.ours === 'evaluate' ? roughEstimates(scene) : scene.mixture;
   writeFileSync(join(folder, 'input.wav'), await writeWav(input, { bitDepth: 32 }));
   writeFileSync(join(folder, 'references.wav'), await writeWav(scene.references, { bitDepth: 32 }));

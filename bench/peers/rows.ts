@@ -41,7 +41,7 @@ export function optionsFor({ ours: method }: Row, scene: Scene): SeparateOptions
 
 export function peerCanRun({ ours }: Row, { mixture, references }: Scene): boolean {
   const spare = mixture.channels.length - references.channels.length;
-  if (ours === 'evaluate') return references.channels.length <= 5; // mir_eval needs many minutes for eight
+
   if (ours === 'ilrma') return spare === 0;
   return spare >= 0 || !(ours === 'auxiva' || ours === 'fastica');
 }

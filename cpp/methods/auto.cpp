@@ -45,7 +45,7 @@ Task<Learned> filterAlongPaths(const Problem& problem, const Survey& survey) {
 
 void joinPositions(const Problem& problem, Learned& learned) {
   const std::vector<int> talkers =
-      talkersAt(learned.images.value(), problem.mix.columns(), problem.sampleRate);
+      talkersAt(learned.images.value(), problem.sources, problem.mix.columns(), problem.sampleRate);
   const int count = std::ranges::max(talkers) + 1;
   if (count == problem.sources) return;
   learned.filter.sources = count;

@@ -14,7 +14,7 @@ std::vector<int> talkersOf(const std::string& turns, const Eigen::MatrixXf& gain
   Random random(1);
   Signals sources(3, kTurns * kTurn);
   for (int t = 0; t < sources.columns(); ++t) sources[turns[t / kTurn] - '0'][t] = random.normal();
-  return talkersAt(imagesOf(sources, gains), sources.columns(), kRate);
+  return talkersAt(imagesOf(sources, gains), 3, sources.columns(), kRate);
 }
 
 TEST(Positions, AreOneTalkersIfTheyShareAMicrophoneAndDoNotTakeTurns) {

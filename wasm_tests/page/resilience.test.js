@@ -39,17 +39,22 @@ test.each([
 });
 
 test('a worker that crashes in a run shows a message, and then recovers', async () => {
-  const page = await open();
-  const crash = `\n;addEventListener('message', ({ data }) => {
-    if (data.name === 'learn') throw new Error('crashed on purpose');
+  let broken = true;
+  const page = await open({ refuse: (path) => broken && path.endsWith('/health') });
+  // Workers outlive the run, so each asks the server whether to crash.
+  const crash = `addEventListener('message', ({ data }) => {
+    const request = new XMLHttpRequest();
+    request.open('GET', 'health', false);
+    request.send();
+    if (data.name === 'learn' && request.status === 503) throw new Error('crashed on purpose');
   });`;
   await page.route(WORKER, async (route) => {
     const response = await route.fetch();
-    await route.fulfill({ response, body: (await response.text()) + crash });
+    await route.fulfill({ response, body: crash + (await response.text()) });
   });
   await choose(page, file);
   await page.getByRole('alert').getByText('The worker stopped').waitFor();
-  await page.unroute(WORKER);
+  broken = false;
   await button(page, 'Try again').click();
   await tracksDrawn(page);
 });

@@ -108,7 +108,7 @@ Start startFromMicrophones(Spectrogram x) {
 }
 
 Task<Start> startFor(Spectrogram x, int sources, Team& team) {
-  if (sources >= x.layers()) co_return startFromMicrophones(std::move(x));
+  if (sources >= x.layers() && x.layers() <= 4) co_return startFromMicrophones(std::move(x));
   std::vector<float> powers = binPowers(x);
   Whitened white = co_await whiten(std::move(x), team);
   co_return Start{{std::move(white.x), std::move(white.analysis), std::move(white.synthesis)},
@@ -179,8 +179,11 @@ float Demixing::project(S m, Range quad, const Lane* weights, int binStride) {
   Hermitian<S> covariance(m);
   Lane growth = {};
   for (int n = 0; n < m; ++n) {
-    for (int k = 0, at = n * m * m; k < m * m && n <= sources_; ++k, ++at) {
-      covariance.packed[k] = share * sums(totals[0][at], totals[1][at], totals[2][at], totals[3][at]);
+    if (n <= sources_) {  // the rows of the background share one covariance
+      for (int k = 0, at = n * m * m; k < m * m; ++k, ++at) {
+        covariance.packed[k] = share * sums(totals[0][at], totals[1][at], totals[2][at], totals[3][at]);
+      }
+      factorise(covariance);
     }
     growth += log(projectRow(covariance, n, step.data(), inverse.data()));
   }

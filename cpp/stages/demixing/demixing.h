@@ -19,8 +19,8 @@ struct Start {
 
 Start startFromMicrophones(Spectrogram x);
 
-/// Microphones agree from bin to bin on which source is nearer; with some to spare, the principal subspace
-/// matters more.
+/// Microphones agree from bin to bin on which source is nearer. With some to spare, or more than four,
+/// principal components are the better start.
 Task<Start> startFor(Spectrogram x, int sources, Team& team);
 
 /// The first steps use the plainest source model, one variance per frame, which seldom swaps sources between

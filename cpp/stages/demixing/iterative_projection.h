@@ -6,12 +6,11 @@
 
 namespace unbraid {
 
-/// y = V⁻¹ y for a positive definite V, by its factors L D Lᴴ.
+/// Turns a positive definite V into its factors L D Lᴴ: L below the diagonal, and 1 / D on it.
 template <class S>
-UNBRAID_INLINE void solve(Hermitian<S> v, ComplexLane* y) {
+UNBRAID_INLINE void factorise(Hermitian<S>& v) {
   constexpr float kLoading = 1e-5F;  // of each diagonal entry: more than rounding can take from a pivot
   const S m = v.m;
-  std::array<Lane, S::kCapacity> reciprocals;
   for (int i = 0; i < m; ++i) {
     const Lane floor = kLoading * v.diagonal(i) + 1e-20F;
     Lane pivot = v.diagonal(i);
@@ -20,26 +19,37 @@ UNBRAID_INLINE void solve(Hermitian<S> v, ComplexLane* y) {
       ComplexLane entry = v.lower(i, j);
       for (int k = 0; k < j; ++k) entry -= timesConj(scaled[k], v.lower(j, k));
       scaled[j] = entry;
-      v.setLower(i, j, entry * reciprocals[j]);
-      pivot -= norm(entry) * reciprocals[j];
-      y[i] -= v.lower(i, j) * y[j];
+      v.setLower(i, j, entry * v.diagonal(j));
+      pivot -= norm(entry) * v.diagonal(j);
     }
-    reciprocals[i] = 1.F / (max(pivot, Lane{}) + floor);
+    v.diagonal(i) = 1.F / (max(pivot, Lane{}) + floor);
+  }
+}
+
+/// y = V⁻¹ y
+template <class S>
+UNBRAID_INLINE void solve(const Hermitian<S>& factors, ComplexLane* y) {
+  const S m = factors.m;
+  for (int i = 0; i < m; ++i) {
+    ComplexLane rest = y[i];
+    for (int j = 0; j < i; ++j) rest -= factors.lower(i, j) * y[j];
+    y[i] = rest;
   }
   for (int i = m - 1; i >= 0; --i) {
-    y[i] = y[i] * reciprocals[i];
-    for (int j = i + 1; j < m; ++j) y[i] -= timesConj(y[j], v.lower(j, i));
+    ComplexLane rest = y[i] * factors.diagonal(i);
+    for (int j = i + 1; j < m; ++j) rest -= timesConj(y[j], factors.lower(j, i));
+    y[i] = rest;
   }
 }
 
 /// Replaces row n of `demixing` by the w that minimises wᴴ V w − log |det|², and keeps `mixing` its inverse.
 /// Both are m × m, by rows. Returns the factor by which |det|² grew.
 template <class S>
-Lane projectRow(const Hermitian<S>& v, int n, ComplexLane* demixing, ComplexLane* mixing) {
-  const S m = v.m;
+Lane projectRow(const Hermitian<S>& factors, int n, ComplexLane* demixing, ComplexLane* mixing) {
+  const S m = factors.m;
   LaneVector<S> column, w;
   for (int i = 0; i < m; ++i) w[i] = column[i] = mixing[i * m + n];
-  solve(v, w.data());
+  solve(factors, w.data());
   Lane growth = {};
   for (int i = 0; i < m; ++i) growth += timesConj(w[i], column[i]).re;
   growth = max(growth, splat(1e-20F));

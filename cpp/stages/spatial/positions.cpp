@@ -44,7 +44,7 @@ bool standsInFor(const std::vector<float>& brief, const std::vector<float>& last
 
 }  // namespace
 
-std::vector<int> talkersAt(const Images& positions, int length, double sampleRate) {
+std::vector<int> talkersAt(const Images& positions, int count, int length, double sampleRate) {
   const Eigen::MatrixXf power = positions.power();
   const auto envelopeAt = [&](int position, int microphone) {
     std::vector<float> samples(length);
@@ -60,10 +60,10 @@ std::vector<int> talkersAt(const Images& positions, int length, double sampleRat
     return lifeOf(a).size() < lifeOf(b).size() ? standsInFor(a, b) : standsInFor(b, a);
   };
   std::vector<int> talkers;
-  for (int p = 0, count = 0; p < power.rows(); ++p) {
+  for (int p = 0, found = 0; p < count; ++p) {
     int same = 0;
     while (same < p && !sameTalker(p, same)) ++same;
-    talkers.push_back(same < p ? talkers[same] : count++);
+    talkers.push_back(same < p ? talkers[same] : found++);
   }
   return talkers;
 }

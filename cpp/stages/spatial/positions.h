@@ -8,9 +8,9 @@
 
 namespace unbraid {
 
-/// [position]: its talker, numbered from 0 in order. Two positions are one talker's if the same microphone is
-/// clearly the nearest to both, and they do not take turns: they sound together, or one falls silent for long
-/// as the other starts.
-std::vector<int> talkersAt(const Images& positions, int length, double sampleRate);
+/// For the first `count` positions: the talker, numbered from 0 in order. Two positions are one talker's if
+/// the same microphone is clearly the nearest to both, and they do not take turns: they sound together, or
+/// one falls silent for long as the other starts.
+std::vector<int> talkersAt(const Images& positions, int count, int length, double sampleRate);
 
 }  // namespace unbraid

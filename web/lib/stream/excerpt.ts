@@ -9,8 +9,8 @@ const SHORTEST_SECONDS = 1;
 const FADE_SECONDS = 0.03;
 /** In an hour, one every three seconds. */
 const MOST_PROBES = 1200;
-/** All probes together are at most as long as this many stretches. */
-const PROBED_STRETCHES = 400;
+/** All probes together are at most this many times as long as the excerpt. */
+const PROBED_EXCERPTS = 10;
 /** Samples over all channels that go to a worker at once. */
 const BATCH_SAMPLES = 2 ** 20;
 
@@ -45,7 +45,7 @@ export async function drawExcerpt(mix: AudioReader, length: number, control: Job
   const size = Math.floor(length / count);
   const spacing = Math.max(size, Math.floor(mix.length / MOST_PROBES));
   const starts = Array.from({ length: Math.floor(mix.length / spacing) }, (_, i) => i * spacing);
-  const probe = Math.floor(size * Math.min(1, PROBED_STRETCHES / starts.length));
+  const probe = Math.floor(Math.min(size, (PROBED_EXCERPTS * length) / starts.length));
   const signatures = await signaturesOf(
     mix,
     starts.map((start) => start + Math.floor((size - probe) / 2)),
