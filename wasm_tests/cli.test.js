@@ -91,6 +91,12 @@ test('earlier tracks are replaced only with --force, and an input never', async 
   expect(list()).toEqual(['mix.wav', 'source-1.wav', 'source-2.wav']);
 });
 
+test('--force leaves files alone that no run could have written', async () => {
+  const { run, list } = workspace({ 'source-2024.wav': wavFile(mix) });
+  await run('separate mix.wav --out . --method auxiva --force');
+  expect(list()).toEqual(['mix.wav', 'source-1.wav', 'source-2.wav', 'source-2024.wav']);
+});
+
 test('a disk that takes no more leaves the earlier tracks as they were', async () => {
   const { run, list, path } = workspace({ 'source-1.wav': 'earlier' });
   const { code, stderr } = await run('separate mix.wav --out . --method auxiva --force', 'ulimit -f 100;');

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createWavWriter, openAudio, readAudio, writeWav } from 'unbraid';
 import { describe, expect, test } from 'vitest';
@@ -192,4 +192,14 @@ describe('writing', () => {
     const writer = await createWavWriter(sink, { ...shape, length: 5001 });
     await expect(writer.write(audio.channels).then(writer.close)).rejects.toBe(full);
   });
+});
+
+test('a file: URL is read, and a misspelt option is refused', async () => {
+  const url = new URL('fixtures/sweeps-16.flac', import.meta.url);
+  const audio = await readAudio(url);
+  expect(audio).toEqual(await readAudio(readFileSync(url)));
+  const refused = { code: 'invalid-option' };
+  await expect(readAudio(url, { channel: [1] })).rejects.toMatchObject(refused);
+  await expect(readAudio(url, { signal: new AbortController() })).rejects.toMatchObject(refused);
+  await expect(writeWav(audio, { bitdepth: 16 })).rejects.toMatchObject(refused);
 });

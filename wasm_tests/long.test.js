@@ -157,6 +157,13 @@ test('a model is refused for other channels, another rate, or with options for l
   await expect(separate(opening, { model, sources: 3 })).rejects.toThrow('sources is for learning');
 });
 
+test('a model warns of a microphone that has died since', async () => {
+  const model = await learn(opening, fast);
+  const channels = [opening.channels[0], new Float32Array(6 * RATE)];
+  expect((await separate(opening, { model })).warnings).toEqual(model.findings.warnings);
+  expect((await separate({ ...opening, channels }, { model })).warnings.at(-1)).toMatch(/^Channel 2 is dead/);
+});
+
 test('input past a limit is refused before any of it is read', async () => {
   const tooLong = looping(opening.channels, 25 * 3600 * RATE);
   const tooWide = looping(Array(17).fill(opening.channels[0]), 3600 * RATE);

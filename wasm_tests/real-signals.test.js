@@ -1,7 +1,7 @@
 // Signals as people really record them.
 import { methods, separate } from 'unbraid';
 import { describe, expect, test } from 'vitest';
-import { meanSdr, randomNumbers, scene } from './support/signals.js';
+import { meanSdr, randomNumbers, scene, sum } from './support/signals.js';
 
 const scaled = (signal, gain) => signal.map((sample) => sample * gain);
 const withGap = (signal, at) =>
@@ -16,6 +16,10 @@ const harmless = {
   'a mix-down channel': {
     all: (c) => [...c, c[0].map((x, t) => x + c[1][t])],
     warning: /Channel 3 is a copy or a mix/,
+  },
+  'a mix-down channel first': {
+    all: (c) => [c[0].map((x, t) => x + c[1][t]), ...c],
+    warning: /Channel 1 is a copy or a mix/,
   },
   'silence at the start': { all: (c) => c.map((channel) => withGap(channel, 0)) },
   'silence in the middle': { all: (c) => c.map((channel) => withGap(channel, 30000)) },
@@ -81,4 +85,15 @@ describe('every method refuses', () => {
       });
     }
   });
+});
+
+test("a recorder's stereo mix is left out, and its microphones are kept", async () => {
+  const { mix } = scene({ microphones: 4, sources: 4, seconds: 2 });
+  const panned = (gains) => sum(mix.channels.map((channel, m) => scaled(channel, gains[m])));
+  const channels = [panned([0.9, 0.7, 0.3, 0.1]), panned([0.1, 0.3, 0.7, 0.9]), ...mix.channels];
+  const { warnings } = await separate({ ...mix, channels }, { method: 'auxiva', iterations: 1 });
+  expect(warnings.flatMap((warning) => /^Channel \d/.exec(warning) ?? [])).toEqual([
+    'Channel 1',
+    'Channel 2',
+  ]);
 });

@@ -73,6 +73,11 @@ Task<val> learnJob(val request, Team& team) {
   co_return reply;
 }
 
+Task<val> faultsJob(val request, Team& /*team*/) {
+  const Model model = modelFrom(request["model"]);
+  co_return val::array(newFaults(signalsFrom(request["channels"]), model.sampleRate, model.conditioning));
+}
+
 Task<val> applyJob(val request, Team& team) {
   const Model model = modelFrom(request["model"]);
   const Signals mix = signalsFrom(request["channels"]);
@@ -84,6 +89,7 @@ Task<val> applyJob(val request, Team& team) {
 EMSCRIPTEN_BINDINGS(separation) {
   defineJob("check", checkJob);
   defineJob("learn", learnJob);
+  defineJob("faults", faultsJob);
   defineJob("apply", applyJob);
 }
 

@@ -10,65 +10,13 @@ namespace {
 
 constexpr double kShortestSeconds = 0.25;
 constexpr int kFewestSamples = 256;
-constexpr double kDeadPower = 1e-7;  // of the loudest channel's
-constexpr double kHissPower =
-    1e-2;  // below this, a channel that never changes level holds only its own noise
-constexpr double kDependentPower = 1e-6;  // what a copy leaves unexplained: its rounding to 16 bits
 constexpr double kClippedShare = 1e-3;
-
-Eigen::Map<const Eigen::ArrayXf> samplesOf(const Signals& mix, int channel, Range part) {
-  return {mix[channel].data() + part.first, part.size()};
-}
 
 std::string channelName(int channel) { return "Channel " + toText(channel + 1); }
 
-struct Moments {
-  Eigen::VectorXd mean;
-  Eigen::MatrixXd covariance;
-  Eigen::VectorXd levelSpread;  // variance of the short-term power over its squared mean
-};
-
-/// `centred` is scratch, with a column per channel.
-[[gnu::noinline]] void addBlock(const Signals& mix, Range block, Eigen::MatrixXd& centred, Moments& moments) {
-  for (int i = 0; i < mix.rows(); ++i) {
-    auto own = centred.col(i).head(block.size());
-    own = samplesOf(mix, i, block).cast<double>() - moments.mean[i];
-    for (int j = 0; j <= i; ++j) {
-      const double product = own.dot(centred.col(j).head(block.size()));
-      moments.covariance(i, j) += product;
-      if (j == i) moments.levelSpread[i] += product * product / block.size();
-    }
-  }
-}
-
-/// In double precision, which holds the square of any float.
-Moments momentsOf(const Signals& mix, const std::vector<Range>& parts, int blockSize) {
-  const int channels = mix.rows();
-  const double length = lengthOf(parts);
-  Moments moments{Eigen::VectorXd::Zero(channels), Eigen::MatrixXd::Zero(channels, channels),
-                  Eigen::VectorXd::Zero(channels)};
-  for (const Range part : parts) {
-    for (int c = 0; c < channels; ++c) moments.mean[c] += samplesOf(mix, c, part).cast<double>().sum();
-  }
-  moments.mean /= length;
-  Eigen::MatrixXd centred(blockSize, channels);
-  for (const Range part : parts) {
-    for (int first = part.first; first < part.last; first += blockSize) {
-      addBlock(mix, {first, std::min(first + blockSize, part.last)}, centred, moments);
-    }
-  }
-  moments.covariance = (moments.covariance / length).selfadjointView<Eigen::Lower>().toDenseMatrix();
-  moments.levelSpread =
-      moments.levelSpread.array() / length / moments.covariance.diagonal().array().square() - 1;
-  return moments;
-}
-
-bool isDead(const Moments& moments, int channel) {
-  Eigen::Index loudest = 0;
-  const double power =
-      moments.covariance(channel, channel) / moments.covariance.diagonal().maxCoeff(&loudest);
-  const bool steady = moments.levelSpread[channel] < 0.1 * moments.levelSpread[loudest];
-  return power < kDeadPower || (power < kHissPower && steady);
+std::string faultOf(const Channels& channels, int channel) {
+  return channelName(channel) +
+         (channels.roles[channel] == Role::kDead ? " is dead" : " is a copy or a mix of other channels");
 }
 
 /// Clipping leaves runs of samples at the extreme value, which a clean signal only touches.
@@ -83,12 +31,6 @@ bool isClipped(const Signals& mix, int channel) {
 }
 
 }  // namespace
-
-int lengthOf(const std::vector<Range>& parts) {
-  int length = 0;
-  for (const Range part : parts) length += part.size();
-  return length;
-}
 
 void requireFinite(const Signals& mix) {
   for (int c = 0; c < mix.rows(); ++c) {
@@ -129,28 +71,17 @@ Conditioning inspect(const Signals& mix, const std::vector<Range>& parts, double
     throw Refusal("too-short", "The recording is too short to learn from: it needs at least " +
                                    toText(shortest) + " seconds of sound.");
   }
-  const int channels = mix.rows();
-  const Moments moments = momentsOf(mix, parts, std::max(128, static_cast<int>(0.03 * sampleRate)));
-
-  // Gram-Schmidt on the covariance: `left` is what the kept channels do not explain, `explained` the rest.
+  const Channels channels = channelsOf(mix, parts, sampleRate);
   std::vector<int> kept;
-  Eigen::MatrixXd left = moments.covariance;
-  Eigen::MatrixXd explained = Eigen::MatrixXd::Zero(channels, channels);
   int dead = -1;
-  for (int c = 0; c < channels; ++c) {
-    if (isDead(moments, c)) {
-      report.warnings.push_back(channelName(dead = c) + " is dead, so it was left out.");
-    } else if (left(c, c) < kDependentPower * moments.covariance(c, c)) {
-      report.warnings.push_back(channelName(c) +
-                                " is a copy or a mix of other channels, so it was left out.");
-    } else {
+  for (int c = 0; c < mix.rows(); ++c) {
+    if (channels.roles[c] == Role::kIndependent) {
       kept.push_back(c);
-      const Eigen::VectorXd share = left.col(c) / left(c, c);
-      const Eigen::RowVectorXd news = Eigen::RowVectorXd::Unit(channels, c) - explained.row(c);
-      explained += share * news;
-      left -= (share * left.row(c)).eval();
       if (isClipped(mix, c))
         report.warnings.push_back(channelName(c) + " is clipped, which limits the separation.");
+    } else {
+      if (channels.roles[c] == Role::kDead) dead = c;
+      report.warnings.push_back(faultOf(channels, c) + ", so it was left out.");
     }
   }
   if (kept.size() < 2) {
@@ -160,13 +91,27 @@ Conditioning inspect(const Signals& mix, const std::vector<Range>& parts, double
                   cause + ", so the recording is really mono; separation needs two or more microphones.");
   }
 
-  Eigen::MatrixXf expansion(channels, kept.size());
+  Eigen::MatrixXf expansion(mix.rows(), kept.size());
   for (int k = 0; k < kept.size(); ++k) {
-    expansion.col(k) =
-        (explained.col(kept[k]) * std::sqrt(moments.covariance(kept[k], kept[k]))).cast<float>();
+    expansion.col(k) = (channels.weights.col(kept[k]) * channels.deviations[kept[k]]).cast<float>();
     for (const int other : kept) expansion(other, k) *= static_cast<float>(other == kept[k]);
   }
-  return {kept, moments.mean.cast<float>(), expansion};
+  return {kept, channels.means.cast<float>(), expansion};
+}
+
+std::vector<std::string> newFaults(const Signals& mix, double sampleRate, const Conditioning& conditioning) {
+  requireFinite(mix);
+  std::vector<std::string> warnings;
+  const std::vector<Range> parts = soundingParts(mix, sampleRate);
+  if (lengthOf(parts) < std::max<double>(kShortestSeconds * sampleRate, kFewestSamples)) return warnings;
+  const Channels channels = channelsOf(mix, parts, sampleRate);
+  if (std::ranges::count(channels.roles, Role::kIndependent) >= conditioning.kept.size()) return warnings;
+  for (const int c : conditioning.kept) {
+    if (channels.roles[c] == Role::kIndependent) continue;
+    warnings.push_back(faultOf(channels, c) +
+                       ", which it was not when the model was learned; the separation will be poor.");
+  }
+  return warnings;
 }
 
 Signals condition(const Signals& mix, const std::vector<Range>& parts, const Conditioning& conditioning) {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "dsp/team.h"
+#include "separation/channels.h"
 #include "stages/report.h"
 
 namespace unbraid {
@@ -21,10 +21,11 @@ void requireFinite(const Signals& mix);
 /// The stretches between runs of digital silence.
 std::vector<Range> soundingParts(const Signals& mix, double sampleRate);
 
-int lengthOf(const std::vector<Range>& parts);
-
 /// Refuses what cannot be separated, and warns of clipping and of channels left out.
 Conditioning inspect(const Signals& mix, const std::vector<Range>& parts, double sampleRate, Report& report);
+
+/// Warns of kept channels that carry no signal of their own in another take.
+std::vector<std::string> newFaults(const Signals& mix, double sampleRate, const Conditioning& conditioning);
 
 /// The kept channels, centred and levelled, with the parts joined end to end.
 Signals condition(const Signals& mix, const std::vector<Range>& parts, const Conditioning& conditioning);

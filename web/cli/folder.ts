@@ -1,7 +1,7 @@
 // Results are written under hidden names, and get their own only when all of them are complete.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import type { WavSink } from 'unbraid';
 import { interruption } from './terminal.js';
@@ -39,7 +39,16 @@ function replaceable({ out, force, names, inputs }: Destination): string[] {
     .map((name) => join(out, name));
   const input = paths.find((path) => inputs.map(identityOf).includes(identityOf(path)));
   if (input) throw new Error(`${input} is an input, and would be replaced; choose another folder for --out.`);
-  if (paths.length > 0 && !force) throw new Error(`${paths[0]} already exists; pass --force to replace it.`);
+  if (paths.length > 0 && !force) {
+    const others =
+      paths.length > 1
+        ? ` and remove or replace ${paths
+            .slice(1)
+            .map((path) => basename(path))
+            .join(', ')}`
+        : '';
+    throw new Error(`${paths[0]} already exists; pass --force to replace it${others}.`);
+  }
   return paths;
 }
 

@@ -39,7 +39,7 @@ async function run(
   const sources = await readEach(inputs);
   let warnings: string[] = [];
   const files = await writeFolder(
-    { out, force, inputs, names: /^(mix|image-\d+|noise)\.wav$/ },
+    { out, force, inputs, names: /^(mix|image-[1-9]\d?|noise)\.wav$/ },
     async (create) => {
       const { mixture, images, noise } = await mix(sources, scene, {
         threads,

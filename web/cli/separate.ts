@@ -43,7 +43,7 @@ async function run(
   note(mix.warnings);
   let findings: Omit<Findings, 'learned'> | undefined;
   const files = await writeFolder(
-    { out, force, inputs, names: /^(source-\d+|residual)\.wav$/ },
+    { out, force, inputs, names: /^(source-([1-9]|1[0-6])|residual)\.wav$/ },
     async (create) => {
       const { blocks, model, hasResidual, learned, ...found } = await separateStream(mix, {
         ...options,

@@ -16,6 +16,11 @@ export function checkChoice(name: string, value: unknown, choices: readonly unkn
     throw badOption(`${name} must be one of ${choices.join(', ')}, not ${String(value)}.`);
 }
 
+export function checkSignal(signal: AbortSignal | undefined): void {
+  if (signal && typeof signal.aborted !== 'boolean')
+    throw badOption("The option signal must be an AbortSignal, such as a controller's `signal`.");
+}
+
 /** `rest` is what was left after taking out every known setting, so that a misspelt one is not passed over. */
 export function checkNoneLeft(rest: object, owner: string): void {
   const [unknown] = Object.entries(rest).find(([, value]) => value !== undefined) ?? [];

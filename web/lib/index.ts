@@ -1,3 +1,4 @@
+/// <reference lib="dom" preserve="true" />
 export * from './analysis/index.js';
 export { type Audio, type AudioReader, readerOf } from './audio.js';
 export type { JobControl } from './engine/jobs.js';

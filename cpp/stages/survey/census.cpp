@@ -14,8 +14,8 @@ constexpr int kMostClasses = 9;
 constexpr int kBinsPerPiece = 16;
 constexpr float kLoading = 1e-2F;
 
-/// From 0 to 1: points well above the bin's background, and onsets before echoes, show a source's direction
-/// best.
+/// From 0 to 1: points that rise well above the bin's background show a source's direction best. Echoes blur
+/// it, and a held note only repeats itself.
 Weights trustIn(const Weights& power) {
   Weights trust(power.bins(), power.frames(), 1);
   for (int f = 0; f < power.bins(); ++f) {
@@ -23,7 +23,8 @@ Weights trustIn(const Weights& power) {
     Lane last = splat(power.at(f)[0][0]);
     for (int g = 0; g < power.groups(); ++g) {
       const Lane now = power.at(f)[g] + 1e-15F, before = earlier(last, now);
-      trust.at(f)[g] = now * now / (now * now + background * background) * now / (now + before);
+      trust.at(f)[g] =
+          now * now / (now * now + background * background) * max(now - before, Lane{}) / (now + before);
       last = now;
     }
   }
@@ -140,12 +141,18 @@ Task<Count> survey(S m, const Snapshot& snapshot, std::uint32_t seed, Team& team
     if (classes == 2) lopsided = lopsidedness(mixture.priors(), trust, snapshot.band);
   }
 
-  // A spare class gains about this much by fitting its parameters to chance, and a share of the last real
-  // gain by fitting what the model misses. The constants come from measured and simulated rooms.
-  const float chance = 2 * std::pow(m * m - 1.F, 0.65F);
+  // A spare class gains by fitting its parameters to chance and to what the model misses. That grows with the
+  // amount of sound, shows in the last classes, and takes in a share of the last real gain. The constants
+  // come from measured and simulated rooms.
   const auto gain = [&](int k) { return likelihood[k] - likelihood[k - 1]; };
+  const auto trusted = floatsIn(trust.slice(snapshot.band.first, snapshot.band.last));
+  const float amount =
+      std::reduce(trusted.begin(), trusted.end()) / snapshot.band.size() / 50;  // 1 in 10 s of speech
+  const float freedom = std::pow(m * m - 1.F, 0.65F) * std::pow(std::max(amount, 0.3F), 0.7F);
+  const float chance =
+      2.4F * freedom + 0.25F * std::clamp((gain(6) + gain(7) + gain(8)) / 3, 0.F, 3 * freedom);
   const auto merit = [&](int k) {
-    return gain(k) / (k == 2 ? chance * (1 + 10 * lopsided * lopsided) : chance + 0.2F * gain(k - 1));
+    return gain(k) / (k == 2 ? chance * (1 + 4 * lopsided * lopsided) : chance + 0.075F * gain(k - 1));
   };
   int sources = 1;
   while (sources + 1 < kMostClasses && merit(sources + 1) > 1) ++sources;

@@ -1,6 +1,6 @@
 // Runs a job of the core on a team of workers. The number of threads is chosen here, and nowhere else.
 import { platform } from '#platform';
-import { checkNumber } from '../checks.js';
+import { checkNumber, checkSignal } from '../checks.js';
 import { cancellation, loadFailure, UnbraidError } from '../errors.js';
 import { compiledCore, withWorkers } from './pool.js';
 import { buffersIn, type WorkerHandle } from './protocol.js';
@@ -69,6 +69,7 @@ export async function runJob<Reply>(
 ): Promise<Reply> {
   const { signal, onProgress, threads, bytesPerThread } = settings;
   const size = bytesPerThread === undefined ? 1 : threadCount(threads, bytesPerThread);
+  checkSignal(signal);
   if (signal?.aborted) throw cancellation(signal);
   let cancel = () => {};
   const cancelled = new Promise<never>((_, reject) => {

@@ -1,8 +1,8 @@
 import { openPath } from '#paths';
 import { UnbraidError } from '../errors.js';
 
-/** A Blob or File, the bytes of a file, or in Node its path. */
-export type AudioInput = Blob | ArrayBuffer | ArrayBufferView | string;
+/** A Blob or File, the bytes of a file, or in Node its path or file: URL. */
+export type AudioInput = Blob | ArrayBuffer | ArrayBufferView | string | URL;
 
 /** A file that is read a stretch at a time. */
 export interface Bytes {
@@ -12,12 +12,15 @@ export interface Bytes {
   close(): void;
 }
 
+const isPath = (input: AudioInput): input is string | URL =>
+  typeof input === 'string' || input instanceof URL;
+
 export function nameOf(input: AudioInput): string | undefined {
-  return typeof input === 'string' ? input : (input as File)?.name;
+  return isPath(input) ? String(input) : (input as File)?.name;
 }
 
 export async function openBytes(input: AudioInput): Promise<Bytes> {
-  if (typeof input === 'string') return openPath(input);
+  if (isPath(input)) return openPath(input);
   if (ArrayBuffer.isView(input)) {
     const bytes = new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
     return { size: bytes.length, read: async (start, end) => bytes.subarray(start, end), close() {} };

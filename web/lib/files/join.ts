@@ -11,7 +11,9 @@ const SAME_END_SECONDS = 0.05;
 const secondsText = (seconds: number) => `${Number(Math.abs(seconds).toFixed(3))} s`;
 
 function describe({ offset, drift }: Clock, name: string, first: string): string {
-  const start = `${name} starts ${secondsText(offset)} ${offset > 0 ? 'before' : 'after'} ${first}`;
+  const when =
+    Math.abs(offset) < 0.0005 ? 'with' : `${secondsText(offset)} ${offset > 0 ? 'before' : 'after'}`;
+  const start = `${name} starts ${when} ${first}`;
   const pace = `, and its clock runs ${Math.abs(drift * 1e6).toFixed(1)} ppm ${drift > 0 ? 'faster' : 'slower'}`;
   return `${start}${drift === 0 ? '' : pace}; it was brought into step.`;
 }

@@ -1,5 +1,5 @@
 import { type Audio, type AudioReader, checkDuration, checkFitsMemory } from '../audio.js';
-import { badOption } from '../checks.js';
+import { badOption, checkNoneLeft, checkSignal } from '../checks.js';
 import { cancellation, UnbraidError } from '../errors.js';
 import { type AudioInput, nameOf, openBytes } from './bytes.js';
 import { join, type NamedReader } from './join.js';
@@ -105,6 +105,9 @@ export async function openAudio(
   input: AudioInput | AudioInput[],
   options: ReadOptions = {},
 ): Promise<AudioFile> {
+  const { channels, sync, signal, ...rest } = options;
+  checkNoneLeft(rest, 'Reading audio');
+  checkSignal(signal);
   const inputs = Array.isArray(input) ? input : [input];
   if (inputs.length === 0 || inputs.length > MOST_FILES) {
     throw new UnbraidError(
@@ -119,11 +122,7 @@ export async function openAudio(
   try {
     for (const [i, one] of ordered(inputs).entries()) {
       files.push(
-        await openFile(
-          one,
-          nameOf(one) || (inputs.length > 1 ? `File ${i + 1}` : 'The file'),
-          options.signal,
-        ),
+        await openFile(one, nameOf(one) || (inputs.length > 1 ? `File ${i + 1}` : 'The file'), signal),
       );
       checkDuration(files[i]);
     }

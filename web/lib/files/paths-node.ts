@@ -1,7 +1,7 @@
 import { open, stat } from 'node:fs/promises';
 import type { Bytes } from './bytes.js';
 
-export async function openPath(path: string): Promise<Bytes> {
+export async function openPath(path: string | URL): Promise<Bytes> {
   const entry = await stat(path).catch((error) => {
     throw error.code === 'ENOENT' ? new Error('there is no such file') : error;
   });

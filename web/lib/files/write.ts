@@ -1,4 +1,5 @@
 import { type Audio, checkAudio } from '../audio.js';
+import { checkNoneLeft } from '../checks.js';
 import { UnbraidError } from '../errors.js';
 import type { WavSink } from './encode.js';
 import { type BitDepth, pack } from './pcm.js';
@@ -83,8 +84,9 @@ export async function createWavWriter(
 /** The bytes of a WAV file. */
 export async function writeWav(
   audio: Audio,
-  { bitDepth = 32, peak = 1 }: WavOptions = {},
+  { bitDepth = 32, peak = 1, ...rest }: WavOptions = {},
 ): Promise<Uint8Array<ArrayBuffer>> {
+  checkNoneLeft(rest, 'Writing a WAV file');
   checkAudio(audio);
   const { channels, sampleRate } = audio;
   const [channelCount, length] = [channels.length, channels[0].length];

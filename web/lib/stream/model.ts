@@ -1,9 +1,12 @@
 import type { Audio, AudioReader } from '../audio.js';
 import { badOption } from '../checks.js';
-import type { JobControl } from '../engine/jobs.js';
+import { type JobControl, runJob } from '../engine/jobs.js';
 import { UnbraidError } from '../errors.js';
 import type { Findings } from '../findings.js';
 import type { MethodOptions } from '../methods.js';
+
+/** Per channel. */
+const CHECKED_SAMPLES = 2 ** 17;
 
 /** What was learned from a recording. It is plain data, and separates any take from the same microphones and seats. */
 export interface Model {
@@ -46,6 +49,13 @@ export function tracksOf(
     })),
     ...(hasResidual && { residual: { channels: residual, sampleRate } }),
   };
+}
+
+/** Warns of channels that have failed since the model was learned, going by the middle of the recording. */
+export async function newFaults(model: Model, mix: AudioReader, signal?: AbortSignal): Promise<string[]> {
+  const start = Math.max(0, Math.floor((mix.length - CHECKED_SAMPLES) / 2));
+  const channels = await mix.read(start, Math.min(mix.length, start + CHECKED_SAMPLES));
+  return runJob('faults', { model: model.bytes, channels }, { signal });
 }
 
 export function checkModel(model: Model, mix: AudioReader, options: MethodOptions): void {

@@ -2,7 +2,7 @@ import { type Audio, type AudioReader, readerOf, samplesOf } from '../audio.js';
 import type { Findings } from '../findings.js';
 import { applyInBlocks, type Block } from './blocks.js';
 import { excerptLength, isShort, learn, learnWhole } from './learn.js';
-import { checkModel, type Model, type SeparateOptions, tracksOf } from './model.js';
+import { checkModel, type Model, newFaults, type SeparateOptions, tracksOf } from './model.js';
 import { progressWithin } from './progress.js';
 
 export type SeparationStream = Findings & {
@@ -37,7 +37,8 @@ export async function separateStream(
   if (given !== undefined) {
     const { threads, signal, onProgress, ...options } = learning;
     checkModel(given, mix, options);
-    return streamOf(given, applyInBlocks(mix, given, output, learning));
+    const warnings = [...given.findings.warnings, ...(await newFaults(given, mix, signal))];
+    return { ...streamOf(given, applyInBlocks(mix, given, output, learning)), warnings };
   }
   if (!mix.overlap && isShort(mix, learning.method)) {
     const { model, ...planes } = await learnWhole(await samplesOf(input), learning, output);
