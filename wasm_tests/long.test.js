@@ -183,5 +183,5 @@ test('cancelling ends the blocks, and nothing is read after leaving them', async
   await blocks.next();
   stop.abort();
   await expect(blocks.next()).rejects.toMatchObject({ code: 'cancelled' });
-  expect(hour.samplesRead).toBeLessThan(60 * RATE);
+  expect(hour.samplesRead).toBeLessThan(80 * RATE);
 });

@@ -148,11 +148,11 @@ Task<Count> survey(S m, const Snapshot& snapshot, std::uint32_t seed, Team& team
   const auto trusted = floatsIn(trust.slice(snapshot.band.first, snapshot.band.last));
   const float amount =
       std::reduce(trusted.begin(), trusted.end()) / snapshot.band.size() / 50;  // 1 in 10 s of speech
-  const float freedom = std::pow(m * m - 1.F, 0.65F) * std::pow(std::max(amount, 0.3F), 0.7F);
+  const float freedom = std::pow(m * m - 1.F, 0.65F) * std::pow(std::max(amount, 0.3F), 0.75F);
   const float chance =
       2.4F * freedom + 0.25F * std::clamp((gain(6) + gain(7) + gain(8)) / 3, 0.F, 3 * freedom);
   const auto merit = [&](int k) {
-    return gain(k) / (k == 2 ? chance * (1 + 4 * lopsided * lopsided) : chance + 0.075F * gain(k - 1));
+    return gain(k) / (k == 2 ? chance * (1 + 4 * lopsided * lopsided) : chance + 0.06F * gain(k - 1));
   };
   int sources = 1;
   while (sources + 1 < kMostClasses && merit(sources + 1) > 1) ++sources;
