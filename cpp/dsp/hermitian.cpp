@@ -25,7 +25,7 @@ Matrix unpackTotal(int m, const Lane* packed) {
   std::array<Lane, kMaxChannels * kMaxChannels> totals;
   for (int k = 0; k < m * m; ++k) totals[k] = splat(sum(packed[k]));
   Matrix matrix(m, m);
-  unpackLane(m, totals.data(), 0, {matrix.data(), m, m});
+  unpackLane(m, totals.data(), 0, Eigen::Map<Matrix>(matrix.data(), m, m));
   return matrix;
 }
 

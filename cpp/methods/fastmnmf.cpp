@@ -100,7 +100,7 @@ SpectralImages wienerImages(Spectrogram y, const BinMatrices& mixing, const Nmf&
     for (int i = 0; i < y.columns(); ++i) y[f][i] = y[f][i] * (1.F / (mixed[f % kLanes][i] + 1e-30F));
   }
   return {std::move(y), std::move(all), sources, m,
-          [mixing, shares](int bin, int source, int microphone, Complex* gains) {
+          [mixing = mixing, shares = shares](int bin, int source, int microphone, Complex* gains) {
             for (int i = 0; i < mixing.width(); ++i)
               gains[i] = mixing(bin)(microphone, i) * shares[source][i][0];
           }};

@@ -84,13 +84,14 @@ Images sumOf(const Images& a, const Images& b) {
 }
 
 Images grouped(const Images& parts, const std::vector<int>& owners) {
-  const auto measure = [parts, owners] {
+  const auto measure = [parts = parts, owners = owners] {
     const Eigen::MatrixXf each = parts.power();
     Eigen::MatrixXf power = Eigen::MatrixXf::Zero(std::ranges::max(owners) + 1, each.cols());
     for (int p = 0; p < owners.size(); ++p) power.row(owners[p]) += each.row(p);
     return power;
   };
-  return {measure, [parts, owners](int first, int last, int microphone, std::span<float> samples) {
+  return {measure,
+          [parts = parts, owners = owners](int first, int last, int microphone, std::span<float> samples) {
             std::vector<float> part(samples.size());
             arrayOf(samples).setZero();
             for (int p = 0; p < owners.size(); ++p) {

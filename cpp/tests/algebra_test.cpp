@@ -30,7 +30,7 @@ TEST(Hermitian, InvertsEverySize) {
     const Matrix root = randomMatrix(size, size, random), identity = Matrix::Identity(size, size);
     const Matrix matrix = product(root, root.adjoint()) + identity;
     withSize<3>(size, [&]<class S>(S m) {
-      auto inverse = Hermitian<S>::from(m, matrix);
+      auto inverse = Hermitian<S>::from(m, Eigen::Map<const Matrix>(matrix.data(), size, size));
       const float determinant = inverse.invert(splat(1e-9F))[0];
       EXPECT_LT((product(matrix, inverse.total() / kLanes) - identity).norm(), 1e-4) << size;
       EXPECT_NEAR(determinant / eigenpairs(matrix).values.prod(), 1, 1e-4) << size;

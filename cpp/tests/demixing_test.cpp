@@ -31,7 +31,8 @@ TEST(Dots, MatchPlainSumsForEveryShape) {
 /// At the optimum, output n has unit power and no correlation with the others under source n's weights.
 TEST(Demixing, ReachesTheFixedPointOfTrueWeights) {
   const Framing framing{32, 8};
-  for (const auto& [m, sources] : {std::pair(2, 2), {3, 3}, {5, 2}}) {
+  for (const auto& shape : {std::pair(2, 2), {3, 3}, {5, 2}}) {
+    const int m = shape.first, sources = shape.second;
     const Signals dry = bursts(m, 2000, 1, 100);
     const Spectrogram s = stft(dry, framing);
     const Spectrogram x = stft(mixedByGains(dry, Eigen::MatrixXf::Identity(m, m).array() + 0.5F), framing);
