@@ -27,7 +27,7 @@ export class Tape implements Sound {
     this.envelopes = Array.from({ length: channelCount }, () => new Envelope());
   }
 
-  /** Takes over the arrays. If the disk refuses them this rejects, but the tape still holds them. */
+  /** Takes over the arrays and their buffers. If the disk refuses them this rejects, but the tape still holds them. */
   async append(channels: Float32Array[]): Promise<void> {
     const page: Page = { start: this.length, end: this.length + channels[0].length, data: channels };
     for (const [i, channel] of channels.entries()) this.envelopes[i].add(page.start, channel);
@@ -43,6 +43,8 @@ export class Tape implements Sound {
     if (!this.pages.includes(page)) return stored.remove();
     page.data = stored;
     bytesInMemory -= bytesOf(channels);
+    // Left to the garbage collector, a run of blocks piles up.
+    for (const buffer of new Set(channels.map(({ buffer }) => buffer as ArrayBuffer))) buffer.transfer(0);
   }
 
   async read(start: number, end: number): Promise<Float32Array[]> {

@@ -42,5 +42,8 @@ export const platform: Platform = {
     };
   },
 
+  discard(buffers) {
+    for (const buffer of buffers) buffer.transfer(0);
+  },
   parentPort: () => portOf(self as unknown as Worker),
 };

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { parentPort, Worker } from 'node:worker_threads';
+import { MessageChannel, parentPort, Worker } from 'node:worker_threads';
 import type { Platform } from './protocol.js';
 
 export const platform: Platform = {
@@ -28,6 +28,12 @@ export const platform: Platform = {
     };
   },
 
+  discard(buffers) {
+    // Node 20 has no ArrayBuffer.transfer; a message on a closed port takes them along.
+    const { port1 } = new MessageChannel();
+    port1.close();
+    port1.postMessage(null, buffers);
+  },
   parentPort: () => ({
     post: (message, transfer) => parentPort?.postMessage(message, transfer),
     listen: (handler) => parentPort?.on('message', handler),

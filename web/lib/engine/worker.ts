@@ -56,12 +56,11 @@ async function start({
   try {
     core ??= await instantiateCore(module);
     // The job drops its hold on the request, so its buffers are listed first.
-    const copies = new Set(buffersIn(request));
+    const copies = [...new Set(buffersIn(request))];
     const job = new core.Job(name, request, rank, size);
     await drive(job, rank, size);
     job.delete();
-    // Left to the garbage collector, a run of blocks piles up. Node 20 has no transfer.
-    for (const buffer of copies) buffer.transfer?.(0);
+    platform.discard(copies);
   } catch (error) {
     const code = error instanceof RangeError ? 'out-of-memory' : 'internal';
     port.post({ type: 'failure', failure: { code, message: `The job stopped unexpectedly (${error}).` } });

@@ -11,7 +11,7 @@ export type Block = Tracks & { start: number };
 
 const BLOCK_SECONDS = 15;
 /** Over all channels. */
-const BLOCK_SAMPLES = 1.6e6;
+const BLOCK_SAMPLES = 1.2e6;
 /** Each block is read with more than a window to spare, and pays once for the model's matrices. */
 const LEAST_WINDOWS = 12;
 const BYTES_PER_SAMPLE = 160;
