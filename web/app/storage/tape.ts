@@ -44,7 +44,7 @@ export class Tape implements Sound {
     page.data = stored;
     bytesInMemory -= bytesOf(channels);
     // Left to the garbage collector, a run of blocks piles up.
-    for (const buffer of new Set(channels.map(({ buffer }) => buffer as ArrayBuffer))) buffer.transfer(0);
+    for (const buffer of new Set(channels.map(({ buffer }) => buffer as ArrayBuffer))) buffer.transfer?.(0);
   }
 
   async read(start: number, end: number): Promise<Float32Array[]> {

@@ -43,7 +43,8 @@ export const platform: Platform = {
   },
 
   discard(buffers) {
-    for (const buffer of buffers) buffer.transfer(0);
+    // A browser without transfer leaves them to its garbage collector.
+    for (const buffer of buffers) buffer.transfer?.(0);
   },
   parentPort: () => portOf(self as unknown as Worker),
 };
