@@ -1,4 +1,4 @@
-import { separate } from 'unbraid';
+import { learn, separate } from 'unbraid';
 import { describe, expect, test } from 'vitest';
 import { energy, meanSdr, randomNumbers, scene, sdr, sum } from './support/signals.js';
 
@@ -28,6 +28,12 @@ describe('auto, told nothing', () => {
     const delays = result.learned.delays[1].toSorted((a, b) => a - b);
     for (const [n, delay] of [-5, 0, 5].entries()) expect(delays[n]).toBeCloseTo(delay, 1);
     expect(meanSdr(images, result)).toBeGreaterThan(10);
+  });
+
+  test.each([1, 2, 3, 4, 5, 6])('counts no alias of a long delay as a source, seed %i', async (seed) => {
+    const { mix } = scene({ kind: 'delays', microphones: 4, sources: 4, seconds: 5, seed });
+    const { learned } = (await learn(mix)).findings;
+    expect(learned.delays[3].map(Math.round).toSorted((a, b) => a - b)).toEqual([-7, -3, 3, 7]);
   });
 
   test('takes a room that mirrors two talkers for a room', async () => {

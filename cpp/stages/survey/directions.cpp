@@ -120,6 +120,36 @@ void polish(Path& direction, const std::vector<Zone>& zones, const std::vector<f
       turns.array() / leverage * direction.gains.array() / (direction.gains.array().square() + 1e-4F);
 }
 
+/// One zone fixes a delay only up to half turns at its own frequency. This takes, for each microphone, the
+/// delay and sign that the agreeing zones of all frequencies share.
+Path unwrapped(Path direction, const std::vector<Zone>& zones, const std::vector<float>& agreed) {
+  constexpr int kSteps = 128;                           // to either side: 2 ms for a band that ends at 4 kHz
+  const float spacing = 0.4F / zones.back().frequency;  // samples
+  Eigen::Index loudest = 0;
+  direction.gains.cwiseAbs().maxCoeff(&loudest);
+  direction.gains *= std::copysign(1.F, direction.gains[loudest]);
+  for (int m = 0; m < direction.gains.size(); ++m) {
+    if (m == loudest) continue;
+    std::array<Lane, 2 * kSteps / kLanes> votes{};
+    for (int z = 0; z < zones.size(); ++z) {
+      if (agreed[z] < 0.1F) continue;
+      const Zone& zone = zones[z];
+      const Complex cross =
+          zone.raw[m] * std::conj(zone.raw[loudest]) * (agreed[z] * zone.unclaimed / zone.raw.squaredNorm());
+      const ComplexLane turn = phasor(splat(zone.frequency * spacing * kLanes));
+      ComplexLane vote = ComplexLane{splat(cross.real()), splat(cross.imag())} *
+                         phasor((Lane{0, 1, 2, 3} - float{kSteps}) * (zone.frequency * spacing));
+      for (Lane& total : votes) total += vote.re, vote = vote * turn;
+    }
+    const std::span<const float> all = floatsIn(std::span<const Lane>(votes));
+    const auto peak = std::ranges::max_element(all, {}, [](float total) { return std::abs(total); });
+    direction.delays[m] =
+        direction.delays[loudest] + spacing * static_cast<float>(peak - all.begin() - kSteps);
+    direction.gains[m] = std::copysign(direction.gains[m], *peak);
+  }
+  return direction;
+}
+
 struct Shape {
   float width;
   bool delayed;
@@ -141,6 +171,10 @@ Path nextDirection(const Snapshot& snapshot, const std::vector<Zone>& zones, Sha
     if (!shape.delayed) direction.delays.setZero();
     const float share = support(zones, agreement(snapshot, zones, direction, 2 * shape.width));
     if (share > bestSupport) best = direction, bestSupport = share;
+  }
+  if (shape.delayed) {
+    const Path other = unwrapped(best, zones, agreement(snapshot, zones, best, 8 * shape.width));
+    if (support(zones, agreement(snapshot, zones, other, 2 * shape.width)) > bestSupport) best = other;
   }
   for (const float widening : {4.F, 2.F, 1.F, 1.F, 0.5F}) {
     polish(best, zones, agreement(snapshot, zones, best, widening * shape.width));
