@@ -11,6 +11,8 @@ namespace unbraid {
 namespace {
 
 constexpr int kSurveyLoops = 30;
+constexpr int kCrowd = 5;
+constexpr float kSureOfCrowd = 0.9F;
 
 std::string sourcesText(int count) { return count == 1 ? "one source" : toText(count) + " sources"; }
 
@@ -93,6 +95,10 @@ Task<Learned> learnAuto(const Problem& given) {
         "cannot be told apart.");
   }
   if (given.sources == 0) learned.report.countConfidence = survey.count.confidence;
+  if (given.sources == 0 && survey.count.sources >= kCrowd && survey.count.confidence < kSureOfCrowd) {
+    learned.report.warnings.emplace_back(
+        "So many sources at once are hard to count: there may be more or fewer, and the tracks may be poor.");
+  }
   if (given.sources > survey.count.sources) {
     learned.report.warnings.push_back("The recording seems to hold only " +
                                       sourcesText(survey.count.sources) + ", so some of the " +

@@ -10,7 +10,7 @@
 namespace unbraid {
 namespace {
 
-constexpr int kMostClasses = 9;
+constexpr int kMostDimensions = 4;  // the strongest in each bin
 constexpr int kBinsPerPiece = 16;
 constexpr float kLoading = 1e-2F;
 
@@ -131,13 +131,15 @@ float lopsidedness(const Weights& twoClasses, const Weights& trust, Range band) 
 
 template <class S>
 Task<Count> survey(S m, const Snapshot& snapshot, std::uint32_t seed, Team& team) {
+  const int microphones = snapshot.x.layers();
+  const int most = std::clamp(microphones + 3, 9, kMaxSources);  // a talker at each microphone, and spares
   const Weights trust = trustIn(snapshot.power);
-  SharedPriorMixture mixture(m, snapshot, trust, priorsFromAnchors(snapshot, trust, m, kMostClasses, seed));
-  std::array<float, kMostClasses + 1> likelihood{};  // per bin, by number of classes
+  SharedPriorMixture mixture(m, snapshot, trust, priorsFromAnchors(snapshot, trust, m, most, seed));
+  std::array<float, kMaxSources + 1> likelihood{};  // per bin, by number of classes
   float lopsided = 0;
-  for (int classes = kMostClasses; classes >= 1; --classes) {
-    if (classes < kMostClasses) mixture.dropLeastUseful();
-    likelihood[classes] = co_await mixture.fit(classes == kMostClasses ? 6 : 3, team) / snapshot.band.size();
+  for (int classes = most; classes >= 1; --classes) {
+    if (classes < most) mixture.dropLeastUseful();
+    likelihood[classes] = co_await mixture.fit(classes == most ? 6 : 3, team) / snapshot.band.size();
     if (classes == 2) lopsided = lopsidedness(mixture.priors(), trust, snapshot.band);
   }
 
@@ -149,13 +151,15 @@ Task<Count> survey(S m, const Snapshot& snapshot, std::uint32_t seed, Team& team
   const float amount =
       std::reduce(trusted.begin(), trusted.end()) / snapshot.band.size() / 50;  // 1 in 10 s of speech
   const float freedom = std::pow(m * m - 1.F, 0.65F) * std::pow(std::max(amount, 0.3F), 0.75F);
-  const float chance =
-      2.4F * freedom + 0.25F * std::clamp((gain(6) + gain(7) + gain(8)) / 3, 0.F, 3 * freedom);
+  const float spare = std::clamp((likelihood[most - 1] - likelihood[most - 4]) / 3, 0.F, 3 * freedom);
+  const float chance = 2.4F * freedom + 0.25F * spare;
   const auto merit = [&](int k) {
+    // Sources beyond the dimensions looked at gain little, yet there are microphones to separate them.
+    if (std::min(k, microphones) > kMostDimensions) return gain(k) / (freedom + 0.6F * spare);
     return gain(k) / (k == 2 ? chance * (1 + 4 * lopsided * lopsided) : chance + 0.06F * gain(k - 1));
   };
   int sources = 1;
-  while (sources + 1 < kMostClasses && merit(sources + 1) > 1) ++sources;
+  while (sources + 1 < most && merit(sources + 1) > 1) ++sources;
   const float margin = std::min(sources > 1 ? merit(sources) : 4, 1 / std::max(merit(sources + 1), 0.25F));
   co_return Count{sources, std::clamp(1 - 0.5F / (margin * margin * margin), 0.F, 1.F)};
 }
@@ -163,10 +167,9 @@ Task<Count> survey(S m, const Snapshot& snapshot, std::uint32_t seed, Team& team
 }  // namespace
 
 Task<Count> takeCensus(const Snapshot& snapshot, std::uint32_t seed, Team& team) {
-  const int dimensions = snapshot.x.layers();  // of more than four, the strongest four
-  if (dimensions == 2) return survey(Size<2>{}, snapshot, seed, team);
-  if (dimensions == 3) return survey(Size<3>{}, snapshot, seed, team);
-  return survey(Size<4>{}, snapshot, seed, team);
+  if (snapshot.x.layers() == 2) return survey(Size<2>{}, snapshot, seed, team);
+  if (snapshot.x.layers() == 3) return survey(Size<3>{}, snapshot, seed, team);
+  return survey(Size<kMostDimensions>{}, snapshot, seed, team);
 }
 
 }  // namespace unbraid
