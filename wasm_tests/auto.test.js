@@ -36,6 +36,27 @@ describe('auto, told nothing', () => {
     expect(learned.delays[3].map(Math.round).toSorted((a, b) => a - b)).toEqual([-7, -3, 3, 7]);
   });
 
+  test('takes faint bleed from a room for a room', async () => {
+    const [near, far] = ['gains', 'room'].map((kind) => scene({ kind, seconds: 16 }).images);
+    const inTurns = (n, heard, gain) =>
+      heard.map((x, t) => gain * x * Math.max(0, Math.sin(t / 1e4 + 3 * n)));
+    const images = [0, 1].map((n) =>
+      [0, 1].map((m) => (m === n ? inTurns(n, near[n][m], 1) : inTurns(n, far[n][m], 0.25))),
+    );
+    const channels = [0, 1].map((m) => sum(images.map((image) => image[m])));
+    const result = await separate({ channels, sampleRate: 16000 });
+    expect(result.explanation).toMatch(/room/);
+    expect(meanSdr(images, result)).toBeGreaterThan(sdr(images[0][0], channels[0]) + 5);
+  });
+
+  test('counts ten people who take turns at their own microphones', async () => {
+    const { images } = scene({ microphones: 10, sources: 10, seconds: 14 });
+    const turn = images[0][0].length / 10;
+    const channels = images.map((_, m) => images[0][m].map((_, t) => images[Math.floor(t / turn)][m][t]));
+    const { findings } = await learn({ channels, sampleRate: 16000 }, { iterations: 1 });
+    expect(findings.microphones).toHaveLength(10);
+  });
+
   test('takes a room that mirrors two talkers for a room', async () => {
     const [[nearA, farA]] = scene({ seconds: 8 }).images;
     // A second talker at other times, with the same paths to the microphones swapped.

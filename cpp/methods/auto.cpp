@@ -29,7 +29,8 @@ Task<Learned> invertGains(const Problem& problem, Framing fallback) {
 }
 
 Task<Learned> filterAlongPaths(const Problem& problem, const Survey& survey) {
-  const Foresight foresight{.paths = {survey.paths.begin(), survey.paths.begin() + problem.sources}};
+  const Foresight foresight{.paths = {survey.paths.begin(), survey.paths.begin() + problem.sources},
+                            .pathNoise = survey.pathNoise};
   Learned learned = co_await learnFullRankWith(problem, foresight);
   Eigen::MatrixXf gains(problem.mix.rows(), problem.sources), delays = gains;
   for (int n = 0; n < problem.sources; ++n)
@@ -61,7 +62,14 @@ Task<Learned> modelRoom(const Problem& problem, const Survey& survey) {
   const Foresight foresight{.noise = survey.noisy && problem.sources <= survey.count.sources &&
                                      problem.sources < kMaxSources};
   Learned learned = co_await learnFullRankWith(problem, foresight);
-  if (!problem.has("sources")) joinPositions(problem, learned);
+  if (!problem.has("sources")) {
+    joinPositions(problem, learned);
+    if (survey.count.sources >= kCrowd && survey.count.confidence < kSureOfCrowd) {
+      learned.report.warnings.emplace_back(
+          "So many sources at once are hard to count: there may be more or fewer, and the tracks may be "
+          "poor.");
+    }
+  }
   learned.report.explanation = foresight.noise
                                    ? "The sound is spread as in a room, over steady noise that goes to the "
                                      "residual, so a full-rank model separates "
@@ -95,10 +103,7 @@ Task<Learned> learnAuto(const Problem& given) {
         "cannot be told apart.");
   }
   if (given.sources == 0) learned.report.countConfidence = survey.count.confidence;
-  if (given.sources == 0 && survey.count.sources >= kCrowd && survey.count.confidence < kSureOfCrowd) {
-    learned.report.warnings.emplace_back(
-        "So many sources at once are hard to count: there may be more or fewer, and the tracks may be poor.");
-  }
+
   if (given.sources > survey.count.sources) {
     learned.report.warnings.push_back("The recording seems to hold only " +
                                       sourcesText(survey.count.sources) + ", so some of the " +

@@ -32,14 +32,17 @@ std::vector<Framing> windowsFor(const Problem& problem, const Foresight& foresig
           Framing::lasting(2 * seconds, problem.sampleRate, overlap)};
 }
 
-BinMatrices covariancesAlong(const std::vector<Path>& paths, const Whitened& white, int size,
-                             Framing framing) {
-  const BinMatrices mixing = mixingOf(paths, framing);
+BinMatrices covariancesAlong(const Foresight& foresight, const Whitened& white, int size, Framing framing) {
+  const BinMatrices mixing = mixingOf(foresight.paths, framing);
   BinMatrices covariances(white.x.bins(), mixing.width(), size, size);
   for (int f = 0; f < covariances.bins(); ++f) {
+    // Without the microphones' own noise, a small array's filter would amplify it without bound.
+    const Matrix analysis = white.analysis(f).topRows(size);
+    const Matrix noise = foresight.pathNoise * product(analysis, analysis.adjoint());
     for (int n = 0; n < covariances.count(); ++n) {
-      const Vector along = product(white.analysis(f).topRows(size), mixing(f).col(n)).normalized();
-      covariances(f, n) = product(along, along.adjoint()) + 2e-5F * Matrix::Identity(size, size);
+      const Vector along = product(analysis, mixing(f).col(n));
+      const Matrix shape = product(along, along.adjoint()) + noise;
+      covariances(f, n) = shape / (shape.trace().real() + 1e-30F) + 2e-5F * Matrix::Identity(size, size);
     }
   }
   return covariances;
@@ -88,7 +91,7 @@ Task<Learned> fit(const Problem& problem, const Foresight& foresight, Framing fr
     if (foresight.noise) giveFloorToLast(white.x, masks);
     covariances = co_await covariancesFromMasks(white.x, masks, size, team);
   } else {
-    covariances = covariancesAlong(foresight.paths, white, size, framing);
+    covariances = covariancesAlong(foresight, white, size, framing);
     masks = widened(co_await posteriorsOf(white.x, covariances, team, live), bins);
   }
   FullRankModel model = modelFromMasks(white.x, std::move(masks), std::move(covariances), problem.sources);

@@ -9,6 +9,7 @@ namespace unbraid {
 struct Foresight {
   bool noise = false;         // model steady noise as one more class, and leave it out
   std::vector<Path> paths{};  // if there is no room: one per source
+  float pathNoise = 0;        // of the microphones, over a source's power
 };
 
 Task<Learned> learnFullRankWith(const Problem& problem, const Foresight& foresight);

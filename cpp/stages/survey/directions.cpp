@@ -203,6 +203,27 @@ Directions search(const Snapshot& snapshot, std::vector<Zone> zones, Shape shape
   return directions;
 }
 
+/// Whitening hides what a far microphone hears, so this compares each zone with its nearest direction as
+/// recorded.
+void measureErrors(const Snapshot& snapshot, const std::vector<Zone>& zones, Directions& directions) {
+  constexpr float kFaintest = 3e-4F;  // of the loudest microphone's power: a source panned hard has no echo
+  std::vector<float> nearest(zones.size(), -1), errors(zones.size()), echoes(zones.size());
+  for (const Path& direction : std::span(directions.found).first(directions.clear)) {
+    const std::vector<float> agreed = agreement(snapshot, zones, direction, 1);
+    Eigen::Index loudest = 0;
+    const float own = direction.gains.cwiseAbs2().maxCoeff(&loudest);
+    for (int z = 0; z < zones.size(); ++z) {
+      if (agreed[z] <= nearest[z] || zones[z].raw[loudest] == Complex()) continue;
+      const Vector expected = responseOf(direction, zones[z].frequency);
+      nearest[z] = agreed[z];
+      errors[z] = (zones[z].raw * (expected[loudest] / zones[z].raw[loudest]) - expected).squaredNorm();
+      echoes[z] = errors[z] / (1 - own + kFaintest);
+    }
+  }
+  directions.noise = 0.1F * quantile(errors, 0.1F);  // most of even the best zones' error is other sources
+  directions.echo = quantile(echoes, 0.5F);
+}
+
 }  // namespace
 
 Directions findDirections(const Snapshot& snapshot, int wanted, std::uint32_t seed) {
@@ -213,8 +234,10 @@ Directions findDirections(const Snapshot& snapshot, int wanted, std::uint32_t se
   if (directions.fit == 0) return directions;
   // Delays must explain clearly more than gains alone do.
   Directions undelayed = search(snapshot, zones, {width, false}, wanted, seed);
-  return undelayed.fit >= 0.95F * directions.fit && undelayed.clear <= directions.clear ? undelayed
-                                                                                        : directions;
+  if (undelayed.fit >= 0.95F * directions.fit && undelayed.clear <= directions.clear) directions = undelayed;
+  directions.owedToDelays = directions.fit - undelayed.fit;
+  measureErrors(snapshot, zones, directions);
+  return directions;
 }
 
 }  // namespace unbraid

@@ -45,12 +45,15 @@ bool seemsMixedByGains(const Snapshot& snapshot) {
 
 Task<Survey> surveyOf(const Snapshot& snapshot, int sources, std::uint32_t seed, Team& team) {
   constexpr float kSharpFit = 0.5F;     // free fields reach 0.6 and more; very dry rooms 0.4
+  constexpr float kTellingFit = 0.2F;   // too poor to separate by, but no chance
   constexpr float kNoisyShare = 0.03F;  // 15 dB down
   Directions directions = findDirections(snapshot, sources, seed);
-  const bool sharp = directions.fit > kSharpFit;
-  const bool gains = sharp ? !directions.delayed : seemsMixedByGains(snapshot);
+  // Microphones close to the mouths in a room show an echo of 0.04 and more with delays, and about 1 without.
+  const bool sharp = directions.fit > kSharpFit && directions.echo < (directions.delayed ? 0.016F : 0.2F);
+  const bool gains =
+      sharp ? !directions.delayed : directions.owedToDelays < kTellingFit && seemsMixedByGains(snapshot);
 
-  Survey survey{Mixing::kRoom, {}, !sharp && noiseShare(snapshot) > kNoisyShare, {}};
+  Survey survey{Mixing::kRoom, {}, directions.noise, !sharp && noiseShare(snapshot) > kNoisyShare, {}};
   if (sharp) {
     survey.mixing = Mixing::kDelays;
     survey.paths = std::move(directions.found);

@@ -11,6 +11,7 @@ enum class Mixing : std::uint8_t { kGains, kDelays, kRoom };
 struct Survey {
   Mixing mixing;
   std::vector<Path> paths;  // best supported first; none where sources have no sharp directions
+  float pathNoise;          // of the microphones, over a source's power
   bool noisy;               // steady broadband noise is a good part of the sound
   Count count;
 };
