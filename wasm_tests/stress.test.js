@@ -1,3 +1,6 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { methods, separate } from 'unbraid';
 import { expect, test } from 'vitest';
 import { randomNumbers, scene } from './support/signals.js';
@@ -62,31 +65,12 @@ test.each(methods)('$id gives finite tracks of the right length, or a named refu
 });
 
 test('500 calls, some cancelled, refused or out of memory, leave memory flat', async () => {
-  const { mix } = scene({ seconds: 0.5 });
-  const options = { method: 'cacgmm', sources: 2, iterations: 2 };
-  // Sixteen channels at 32 windows per sample need more than the 2 GB that a worker has.
-  const random = randomNumbers(1);
-  const noise = Float32Array.from({ length: 5e5 + 16 }, random);
-  const huge = {
-    channels: Array.from({ length: 16 }, (_, m) => noise.slice(m, m + 5e5)),
-    sampleRate: 192000,
-  };
-  const resident = [];
-  for (let call = 0; call < 500; call++) {
-    if (call % 125 === 30) {
-      const job = separate(huge, { ...options, windowSize: 64, hopSize: 2, threads: 1 });
-      await expect(job).rejects.toMatchObject({ code: 'out-of-memory' });
-    } else if (call % 20 === 5) {
-      await expect(
-        separate(mix, { ...options, iterations: 10000, signal: AbortSignal.timeout(5) }),
-      ).rejects.toMatchObject({ code: 'cancelled' });
-    } else if (call % 20 === 15) {
-      await expect(separate(mix, { sources: 99 })).rejects.toMatchObject({ code: 'invalid-option' });
-    } else {
-      expect((await separate(mix, options)).sources).toHaveLength(2);
-    }
-    resident.push(process.memoryUsage.rss());
-  }
+  // Left to adapt this threshold, glibc keeps a chance amount of freed memory, up to 64 MB for each thread.
+  const env = { ...process.env, MALLOC_MMAP_THRESHOLD_: '131072' };
+  const script = join(import.meta.dirname, 'support/many-calls.js');
+  const { stdout } = await promisify(execFile)(process.execPath, ['--expose-gc', script], { env });
+  const { outcomes, resident } = JSON.parse(stdout);
+  expect(outcomes).toEqual({ '2 sources': 446, cancelled: 25, 'invalid-option': 25, 'out-of-memory': 4 });
   const floor = (from, to) => Math.min(...resident.slice(from, to));
-  expect(floor(400, 500) - floor(100, 200)).toBeLessThan(60e6);
+  expect(floor(400, 500) - floor(100, 200)).toBeLessThan(20e6);
 });

@@ -16,8 +16,12 @@ import {
   wavFile,
 } from './studio.js';
 
-const { mix, images } = scene({ kind: 'delays', seconds: 8, sampleRate: 44100 });
 const halved = (channels) => channels.map((channel) => channel.map((sample) => sample / 2));
+/** With enough bleed that neither channel passes for a separated track. */
+const bled = (channels) => channels.map((own, m) => own.map((x, t) => 0.7 * x + 0.3 * channels[1 - m][t]));
+const apart = scene({ kind: 'delays', seconds: 8, sampleRate: 44100 });
+const mix = { ...apart.mix, channels: bled(apart.mix.channels) };
+const images = apart.images.map(bled);
 
 /** A browser whose microphone plays these channels, over and over. */
 const useMicrophone = (name, channels) =>
@@ -59,7 +63,8 @@ describe('with a stereo microphone', () => {
     await tracksDrawn(page);
     const tracks = [];
     for (const n of [1, 2]) tracks.push(...(await downloadAudio(page, `Download source ${n}`)).channels);
-    expect(score(images, tracks)).toBeGreaterThan(10);
+    console.log(score(images, tracks), score(images, channels));
+    expect(score(images, tracks)).toBeGreaterThan(score(images, channels) + 6);
   });
 
   test('Live separates as it listens, and records the tracks', async () => {
@@ -81,14 +86,16 @@ describe('with a stereo microphone', () => {
     await expectAccessible(page);
 
     const files = Object.values(unzip((await download(page, 'Save Live take 1')).bytes));
-    const tracks = await Promise.all(
-      files.map(async (bytes) => (await readAudio(bytes)).channels[0].slice(-2 * 44100)),
-    );
+    const tracks = await Promise.all(files.map(async (bytes) => (await readAudio(bytes)).channels[0]));
     expect(tracks).toHaveLength(2);
+    // The device may drop samples at any moment, so the best of the last three stretches counts.
+    const size = 1.5 * 44100;
+    const stretches = tracks.flatMap((track) => [1, 2, 3].map((i) => track.slice(-i * size).slice(0, size)));
     for (const image of images.map(halved)) {
       const scores = image.flatMap((heard) =>
-        tracks.map((track) => sdr(looped(heard, offsetOf(track, heard), track.length), track)),
+        stretches.map((stretch) => sdr(looped(heard, offsetOf(stretch, heard), size), stretch)),
       );
+      console.log(scores.map(Math.round) + '');
       expect(Math.max(...scores)).toBeGreaterThan(8);
     }
   });

@@ -60,19 +60,26 @@ std::vector<Zone> purestZones(const Snapshot& snapshot) {
   return zones;
 }
 
-/// [zone]: from 1 on the direction to 0 far from it. `width` is a squared sine.
-std::vector<float> agreement(const Snapshot& snapshot, const std::vector<Zone>& zones, const Path& direction,
-                             float width) {
-  std::vector<float> agreed;
-  agreed.reserve(zones.size());
+/// [zone]: the squared sine of its angle to the direction.
+std::vector<float> misfitsOf(const Snapshot& snapshot, const std::vector<Zone>& zones,
+                             const Path& direction) {
+  std::vector<float> misfit;
+  misfit.reserve(zones.size());
   Vector expected;
   for (int bin = -1; const Zone& zone : zones) {
     if (zone.bin != bin)
       expected = product(snapshot.white.analysis(bin = zone.bin), responseOf(direction, zone.frequency))
                      .normalized();
-    const float distance = std::max(1 - std::norm(expected.dot(zone.white)), 0.F) / width;
-    agreed.push_back(1 / (1 + distance * distance));
+    misfit.push_back(std::max(1 - std::norm(expected.dot(zone.white)), 0.F));
   }
+  return misfit;
+}
+
+/// [zone]: from 1 on the direction to a half at a misfit of `width`, and 0 far from it.
+std::vector<float> agreement(const Snapshot& snapshot, const std::vector<Zone>& zones, const Path& direction,
+                             float width) {
+  std::vector<float> agreed = misfitsOf(snapshot, zones, direction);
+  for (float& value : agreed) value = 1 / (1 + value * value / (width * width));
   return agreed;
 }
 
@@ -203,25 +210,27 @@ Directions search(const Snapshot& snapshot, std::vector<Zone> zones, Shape shape
   return directions;
 }
 
-/// Whitening hides what a far microphone hears, so this compares each zone with its nearest direction as
-/// recorded.
+/// Compares each zone with its nearest direction: whitened, and as recorded, since whitening hides what a far
+/// microphone hears.
 void measureErrors(const Snapshot& snapshot, const std::vector<Zone>& zones, Directions& directions) {
-  constexpr float kFaintest = 3e-4F;  // of the loudest microphone's power: a source panned hard has no echo
-  std::vector<float> nearest(zones.size(), -1), errors(zones.size()), echoes(zones.size());
+  
+  std::vector<float> nearest(zones.size(), 1), errors(zones.size()), echoes(zones.size());
   for (const Path& direction : std::span(directions.found).first(directions.clear)) {
-    const std::vector<float> agreed = agreement(snapshot, zones, direction, 1);
+    const std::vector<float> misfit = misfitsOf(snapshot, zones, direction);
     Eigen::Index loudest = 0;
     const float own = direction.gains.cwiseAbs2().maxCoeff(&loudest);
     for (int z = 0; z < zones.size(); ++z) {
-      if (agreed[z] <= nearest[z] || zones[z].raw[loudest] == Complex()) continue;
+      if (misfit[z] >= nearest[z] || zones[z].raw[loudest] == Complex()) continue;
       const Vector expected = responseOf(direction, zones[z].frequency);
-      nearest[z] = agreed[z];
+      nearest[z] = misfit[z];
       errors[z] = (zones[z].raw * (expected[loudest] / zones[z].raw[loudest]) - expected).squaredNorm();
-      echoes[z] = errors[z] / (1 - own + kFaintest);
+      echoes[z] = errors[z] / (1 - own + 1e-6F);
     }
   }
   directions.noise = 0.1F * quantile(errors, 0.1F);  // most of even the best zones' error is other sources
   directions.echo = quantile(echoes, 0.5F);
+  for (int z = 0; z < zones.size(); ++z) nearest[z] /= zones[z].impurity;
+  directions.bias = quantile(nearest, 0.5F);
 }
 
 }  // namespace

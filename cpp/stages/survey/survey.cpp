@@ -41,15 +41,22 @@ bool seemsMixedByGains(const Snapshot& snapshot) {
          std::max(phaseBias(snapshot, false), phaseBias(snapshot, true)) < kMostBias;
 }
 
+/// Whether gains and delays are the whole truth. The bounds lie between simulated free fields and rooms.
+bool areSharp(const Directions& directions) {
+  constexpr float kLeastFit = 0.5F;
+  constexpr float kMostBias = 2;  // several directions can piece together one coloured response
+  constexpr float kMostEcho = 0.016F;  // microphones close to the mouths in a room show 0.04 and more
+  return directions.fit > kLeastFit && directions.bias < kMostBias &&
+         (!directions.delayed || directions.echo < kMostEcho);
+}
+
 }  // namespace
 
 Task<Survey> surveyOf(const Snapshot& snapshot, int sources, std::uint32_t seed, Team& team) {
-  constexpr float kSharpFit = 0.5F;     // free fields reach 0.6 and more; very dry rooms 0.4
   constexpr float kTellingFit = 0.2F;   // too poor to separate by, but no chance
   constexpr float kNoisyShare = 0.03F;  // 15 dB down
   Directions directions = findDirections(snapshot, sources, seed);
-  // Microphones close to the mouths in a room show an echo of 0.04 and more with delays, and about 1 without.
-  const bool sharp = directions.fit > kSharpFit && directions.echo < (directions.delayed ? 0.016F : 0.2F);
+  const bool sharp = areSharp(directions);
   const bool gains =
       sharp ? !directions.delayed : directions.owedToDelays < kTellingFit && seemsMixedByGains(snapshot);
 

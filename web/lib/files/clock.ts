@@ -13,6 +13,8 @@ const CLEAR_MATCH = 1.8;
 const PROBE_RATE = 8000;
 const MOST_PROBES = 48;
 const SHORTEST_SECONDS = 2;
+/** Files that share next to no sound stay far below this, and microphones in one room reach a hundred times as much. */
+const CHANCE_LIKENESS = 1e-3;
 
 const secondsOf = ({ length, sampleRate }: AudioReader) => length / sampleRate;
 
@@ -118,7 +120,7 @@ export async function findClock(
   const last = await measureSlip(reference, other, clock, start, common, signal);
   clock = corrected(clock, last);
   /** How much better the drift explains the probes than an offset alone. */
-  const gain = last.likeness / without.likenessAsGiven;
+  const gain = (last.likeness + CHANCE_LIKENESS) / (without.likenessAsGiven + CHANCE_LIKENESS);
 
   // Sound takes time to cross a room, and talkers move. Files of one shape most likely come from one recorder, so it
   // takes more to blame their clocks.
