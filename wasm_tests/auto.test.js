@@ -49,6 +49,12 @@ describe('auto, told nothing', () => {
     expect(meanSdr(images, result)).toBeGreaterThan(sdr(images[0][0], channels[0]) + 5);
   });
 
+  test('takes a coloured response for one source, not for several directions', async () => {
+    const { mix } = scene({ kind: 'delays' });
+    const channels = mix.channels.map((own, m) => own.map((x, t) => 0.7 * x + 0.3 * mix.channels[1 - m][t]));
+    expect((await separate({ ...mix, channels })).sources).toHaveLength(2);
+  });
+
   test('counts ten people who take turns at their own microphones', async () => {
     const { images } = scene({ microphones: 10, sources: 10, seconds: 14 });
     const turn = images[0][0].length / 10;

@@ -51,6 +51,15 @@ test.each([
   expect([largestGap(channels[0], left), largestGap(channels[1], other), warnings]).toEqual([0, 0, []]);
 });
 
+test.each([1, 2, 3, 4, 5, 6])('one shared second is no evidence of a drift, seed %i', async (seed) => {
+  const common = voice(seed, 1);
+  const [a, b] = [0, 1].map((m) =>
+    voice(10 * seed + m, 30).map((x, t) => x + (common[t - 1e5 - 9 * m] ?? 0)),
+  );
+  const { channels } = await readAudio([mono(a), mono(b.subarray(0, -100))]);
+  expect(largestGap(channels[1].subarray(0, -100), b.subarray(0, -100))).toBe(0);
+});
+
 test('a shorter file is filled with silence, and named', async () => {
   const { channels, overlap, warnings } = await readAudio([mono(left.subarray(0, 5 * RATE)), mono(right)]);
   expect(largestGap(channels[0], left.slice().fill(0, 5 * RATE))).toBe(0);

@@ -63,7 +63,6 @@ describe('with a stereo microphone', () => {
     await tracksDrawn(page);
     const tracks = [];
     for (const n of [1, 2]) tracks.push(...(await downloadAudio(page, `Download source ${n}`)).channels);
-    console.log(score(images, tracks), score(images, channels));
     expect(score(images, tracks)).toBeGreaterThan(score(images, channels) + 6);
   });
 
@@ -95,7 +94,6 @@ describe('with a stereo microphone', () => {
       const scores = image.flatMap((heard) =>
         stretches.map((stretch) => sdr(looped(heard, offsetOf(stretch, heard), size), stretch)),
       );
-      console.log(scores.map(Math.round) + '');
       expect(Math.max(...scores)).toBeGreaterThan(8);
     }
   });

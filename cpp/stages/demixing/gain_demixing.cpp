@@ -1,5 +1,7 @@
 #include "stages/demixing/gain_demixing.h"
 
+#include <numeric>
+
 #include "dsp/bin_algebra.h"
 
 namespace unbraid {
@@ -18,7 +20,13 @@ void addWeightedCovariances(const Spectrogram& y, Range band, float floor, BinMa
   std::ranges::transform(y.slice(band.first, band.last), power.all().begin(),
                          [](ComplexLane z) { return norm(z); });
   blur(power, weights);
-  for (Lane& weight : weights.all()) weight = 1.F / (weight + floor);
+  // Where every source is quiet, the microphones' noise would decide.
+  constexpr float kAudible = 3;  // times a source's mean power
+  for (std::size_t i = 0; i < weights.all().size(); i += y.layers()) {
+    const std::span<Lane> point = weights.all().subspan(i, y.layers());
+    const Lane total = std::reduce(point.begin(), point.end(), Lane{}), trust = total / (total + kAudible);
+    for (Lane& weight : point) weight = trust / (weight + floor);
+  }
   Spectrogram points(1, band.size() * y.groups() * kLanes, y.layers());
   Weights inRow(1, points.frames(), y.layers());
   std::ranges::copy(y.slice(band.first, band.last), points.all().begin());

@@ -213,7 +213,6 @@ Directions search(const Snapshot& snapshot, std::vector<Zone> zones, Shape shape
 /// Compares each zone with its nearest direction: whitened, and as recorded, since whitening hides what a far
 /// microphone hears.
 void measureErrors(const Snapshot& snapshot, const std::vector<Zone>& zones, Directions& directions) {
-  
   std::vector<float> nearest(zones.size(), 1), errors(zones.size()), echoes(zones.size());
   for (const Path& direction : std::span(directions.found).first(directions.clear)) {
     const std::vector<float> misfit = misfitsOf(snapshot, zones, direction);

@@ -42,12 +42,14 @@ bool seemsMixedByGains(const Snapshot& snapshot) {
 }
 
 /// Whether gains and delays are the whole truth. The bounds lie between simulated free fields and rooms.
-bool areSharp(const Directions& directions) {
+bool areSharp(const Directions& directions, const Snapshot& snapshot) {
   constexpr float kLeastFit = 0.5F;
-  constexpr float kMostBias = 2;  // several directions can piece together one coloured response
+  constexpr float kDryFit = 0.7F;      // below this, panned sources may have had reverberation added
+  constexpr float kMostBias = 2;       // several directions can piece together one coloured response
   constexpr float kMostEcho = 0.016F;  // microphones close to the mouths in a room show 0.04 and more
-  return directions.fit > kLeastFit && directions.bias < kMostBias &&
-         (!directions.delayed || directions.echo < kMostEcho);
+  if (directions.fit < kLeastFit || directions.bias > kMostBias) return false;
+  return directions.delayed ? directions.echo < kMostEcho
+                            : directions.fit > kDryFit || seemsMixedByGains(snapshot);
 }
 
 }  // namespace
@@ -56,7 +58,7 @@ Task<Survey> surveyOf(const Snapshot& snapshot, int sources, std::uint32_t seed,
   constexpr float kTellingFit = 0.2F;   // too poor to separate by, but no chance
   constexpr float kNoisyShare = 0.03F;  // 15 dB down
   Directions directions = findDirections(snapshot, sources, seed);
-  const bool sharp = areSharp(directions);
+  const bool sharp = areSharp(directions, snapshot);
   const bool gains =
       sharp ? !directions.delayed : directions.owedToDelays < kTellingFit && seemsMixedByGains(snapshot);
 
