@@ -70,6 +70,7 @@ test.each([
   ['notes.txt', 'notes.txt cannot be read: it is not audio'],
   ['mix.wav --window-size big', 'must be a whole number'],
   ['mix.wav --method magic', 'no method "magic"'],
+  ['mix.wav --out --force', 'Name a folder'],
   ['mix.wav --channels 2-3', 'no channel 3'],
   ['\x1b[2Jgone.wav', '\uFFFD[2Jgone.wav cannot be read'],
 ])('separate %j is refused in one line, and leaves nothing', async (input, cause) => {

@@ -1,4 +1,4 @@
-import { configure, release, separate, UnbraidError } from 'unbraid';
+import { configure, release, separate, separateStream, UnbraidError } from 'unbraid';
 import { expect, test } from 'vitest';
 import { scene } from './support/signals.js';
 
@@ -33,6 +33,17 @@ test('a signal cancels a job that would take minutes', async () => {
   await expect(separate(mix, { signal: controller.signal })).rejects.toMatchObject({ code: 'cancelled' });
 });
 
+test('the blocks of a stream are refused a second time, rather than found empty', async () => {
+  const { blocks } = await separateStream(mix, { method: 'auxiva' });
+  async function count() {
+    let samples = 0;
+    for await (const { sources } of blocks) samples += sources[0].channels[0].length;
+    return samples;
+  }
+  expect(await count()).toBe(mix.channels[0].length);
+  await expect(count()).rejects.toThrow('already taken');
+});
+
 test('the window and hop are obeyed', async () => {
   const result = await separate(mix, { sources: 3, windowSize: 600, hopSize: 250 });
   expect(result).toMatchObject({ windowSize: 600, hopSize: 250 });
@@ -47,6 +58,8 @@ test.each([
   [{ windowSize: 65536 }, /longer than the recording/],
   [{ windowSize: 512, hopSize: 512 }, /hop size must be from 16 to 384/],
   [{ threads: 0 }, /threads/],
+  [null, /options must be an object, not null/],
+  [3, /options must be an object, not 3/],
   [{ souces: 2 }, /no option "souces"/],
 ])('%o is refused with its cause', async (options, message) => {
   const error = await separate(mix, options).catch((error) => error);

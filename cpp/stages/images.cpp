@@ -63,7 +63,8 @@ SpectralImages projectedBack(Spectrogram components, BinMatrices mixing, int sou
 
 Images imagesOf(SpectralImages spectra, Framing framing) {
   const auto held = std::make_shared<const SpectralImages>(std::move(spectra));
-  return {[held] { return imagePowers(*held); },
+  const auto power = std::make_shared<Eigen::MatrixXf>();  // once measured
+  return {[held, power] { return power->size() > 0 ? *power : *power = imagePowers(*held); },
           [held, framing](int first, int last, int microphone, std::span<float> samples) {
             Spectrogram image(held->components.bins(), held->components.frames(), 1);
             for (int f = 0; f < image.bins(); ++f) {

@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import {
   type Audio,
   type BitDepth,
@@ -17,8 +17,17 @@ export type NamedAudio = Record<string, Audio>;
 /** Samples over all channels that are converted at once. */
 const STEP_SAMPLES = 2 ** 20;
 
+/** Commander takes the next word as the value, even another option. */
+function folderName(text: string): string {
+  if (text.startsWith('-'))
+    throw new InvalidArgumentError(`Name a folder; for one called that, write ./${text}.`);
+  return text;
+}
+
 export const outputFlags = (): Option[] => [
-  new Option('-o, --out <folder>', 'Where to write; it is created if need be').makeOptionMandatory(),
+  new Option('-o, --out <folder>', 'Where to write; it is created if need be')
+    .argParser(folderName)
+    .makeOptionMandatory(),
   new Option(
     '--bit-depth <bits>',
     'Write 16 or 24-bit integers, turned down if they would clip, or 32-bit float',

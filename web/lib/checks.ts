@@ -16,6 +16,11 @@ export function checkChoice(name: string, value: unknown, choices: readonly unkn
     throw badOption(`${name} must be one of ${choices.join(', ')}, not ${String(value)}.`);
 }
 
+export function checkSettings(settings: unknown): void {
+  if (typeof settings !== 'object' || settings === null)
+    throw badOption(`The options must be an object, not ${String(settings)}.`);
+}
+
 export function checkSignal(signal: AbortSignal | undefined): void {
   if (signal && typeof signal.aborted !== 'boolean')
     throw badOption("The option signal must be an AbortSignal, such as a controller's `signal`.");

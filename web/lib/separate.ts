@@ -1,4 +1,5 @@
 import { type Audio, checkAudio, checkFitsMemory, silence } from './audio.js';
+import { checkSettings } from './checks.js';
 import type { Findings } from './findings.js';
 import type { Model, SeparateOptions, Tracks } from './stream/model.js';
 import { separateStream } from './stream/stream.js';
@@ -12,6 +13,7 @@ const channelsOf = ({ sources, residual }: Tracks) =>
 /** Splits a recording from two or more microphones into one track per source. */
 export async function separate(mix: Audio, settings: SeparateOptions = {}): Promise<Separation> {
   checkAudio(mix);
+  checkSettings(settings);
   const { length } = mix.channels[0];
   const width = settings.images ? mix.channels.length : 1;
   const checkFits = (channelCount: number) =>

@@ -1,6 +1,7 @@
 #include "stages/spatial/positions.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "dsp/team.h"
 #include "stages/envelope.h"
@@ -45,6 +46,9 @@ bool standsInFor(const std::vector<float>& brief, const std::vector<float>& last
 }  // namespace
 
 std::vector<int> talkersAt(const Images& positions, int count, int length, double sampleRate) {
+  std::vector<int> talkers(count);
+  std::iota(talkers.begin(), talkers.end(), 0);
+  if (length < kShortestSeconds * sampleRate) return talkers;
   const Eigen::MatrixXf power = positions.power();
   const auto envelopeAt = [&](int position, int microphone) {
     std::vector<float> samples(length);
@@ -53,17 +57,16 @@ std::vector<int> talkersAt(const Images& positions, int count, int length, doubl
   };
   const auto sameTalker = [&](int p, int q) {
     const int microphone = nearestMicrophone(power, p);
-    if (length < kShortestSeconds * sampleRate || nearestMicrophone(power, q) != microphone ||
+    if (nearestMicrophone(power, q) != microphone ||
         !(hasOwnMicrophone(power, p) || hasOwnMicrophone(power, q)))
       return false;
     const std::vector<float> a = envelopeAt(p, microphone), b = envelopeAt(q, microphone);
     return lifeOf(a).size() < lifeOf(b).size() ? standsInFor(a, b) : standsInFor(b, a);
   };
-  std::vector<int> talkers;
   for (int p = 0, found = 0; p < count; ++p) {
     int same = 0;
     while (same < p && !sameTalker(p, same)) ++same;
-    talkers.push_back(same < p ? talkers[same] : found++);
+    talkers[p] = same < p ? talkers[same] : found++;
   }
   return talkers;
 }

@@ -48,8 +48,9 @@ bool areSharp(const Directions& directions, const Snapshot& snapshot) {
   constexpr float kMostBias = 2;       // several directions can piece together one coloured response
   constexpr float kMostEcho = 0.016F;  // microphones close to the mouths in a room show 0.04 and more
   if (directions.fit < kLeastFit || directions.bias > kMostBias) return false;
-  return directions.delayed ? directions.echo < kMostEcho
-                            : directions.fit > kDryFit || seemsMixedByGains(snapshot);
+  if (directions.delayed) return directions.echo < kMostEcho;
+  // Where one source dominates, whitening turns every wrong direction into the same one, which then fits.
+  return (directions.fit > kDryFit && directions.clear > 1) || seemsMixedByGains(snapshot);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 import { type Audio, type AudioReader, overlapOf, readerOf, samplesOf } from '../audio.js';
+import { checkSettings } from '../checks.js';
 import { runJob, threadCount } from '../engine/jobs.js';
 import { retireIdleWorkers } from '../engine/pool.js';
 import type { Findings } from '../findings.js';
@@ -67,6 +68,7 @@ export async function learnWhole(
 
 /** Fits a model to a recording of any length, on a bounded amount of audio drawn from all of it. */
 export async function learn(input: Audio | AudioReader, settings: LearnOptions = {}): Promise<Model> {
+  checkSettings(settings);
   const mix = overlapOf(readerOf(input));
   if (mix.length <= excerptLength(mix) || isShort(mix, settings.method))
     return (await learnWhole(await samplesOf(mix), settings, 'none')).model;

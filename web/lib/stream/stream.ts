@@ -1,4 +1,5 @@
 import { type Audio, type AudioReader, readerOf, samplesOf } from '../audio.js';
+import { badOption, checkSettings } from '../checks.js';
 import type { Findings } from '../findings.js';
 import { applyInBlocks, type Block } from './blocks.js';
 import { excerptLength, isShort, learn, learnWhole } from './learn.js';
@@ -19,19 +20,35 @@ async function* only(block: Block): AsyncGenerator<Block> {
   yield block;
 }
 
+/** A generator that is asked again ends at once, which would pass for an empty recording. */
+function once(blocks: AsyncGenerator<Block>): AsyncIterable<Block> {
+  let taken = false;
+  return {
+    [Symbol.asyncIterator]() {
+      if (taken)
+        throw badOption(
+          'The blocks were already taken; to get them again, pass the model to separateStream.',
+        );
+      taken = true;
+      return blocks;
+    },
+  };
+}
+
 /** Separates a recording of any length in bounded memory. It resolves when learning is done. */
 export async function separateStream(
   input: Audio | AudioReader,
   settings: SeparateOptions = {},
 ): Promise<SeparationStream> {
+  checkSettings(settings);
   const mix = readerOf(input);
   const { images, model: given, ...learning } = settings;
   const output = images ? 'images' : 'sources';
-  const streamOf = (model: Model, blocks: AsyncIterable<Block>) => ({
+  const streamOf = (model: Model, blocks: AsyncGenerator<Block>) => ({
     ...model.findings,
     model,
     hasResidual: model.hasResidual,
-    blocks,
+    blocks: once(blocks),
   });
 
   if (given !== undefined) {
