@@ -76,7 +76,7 @@ test('methods run side by side, are scored against dropped references, and expor
     await wavFile('short.wav', { ...mix, channels: [images[0][0].slice(9)] }),
   ]);
   await page.getByRole('alert').getByText('The reference short has 63991 samples').waitFor();
-  expect((await sdrs(page)).filter(Number.isFinite)).toEqual([]);
+  expect(await sdrs(page)).toEqual(scores);
 });
 
 test('an example separates and scores in one click, on a phone too', async () => {

@@ -92,7 +92,9 @@ test('the pointer seeks and loops, and the keyboard does too', async () => {
   await page.mouse.move(x + (width * 5) / 16, y + 20, { steps: 3 });
   await page.mouse.up();
   expect(await button(page, 'Loop').getAttribute('aria-pressed')).toBe('true');
+  await button(page, 'Solo source 1').click();
   await page.keyboard.press('Space');
+  expect(await button(page, 'Solo source 1').getAttribute('aria-pressed')).toBe('true');
   await hear(page, 1.2);
   await page.keyboard.press('Space');
   expect(Math.abs((await playhead(page)) - 2.25)).toBeLessThan(0.31);

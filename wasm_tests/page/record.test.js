@@ -96,6 +96,10 @@ describe('with a stereo microphone', () => {
       );
       expect(Math.max(...scores)).toBeGreaterThan(8);
     }
+
+    await turnOn(page, 'Record');
+    await button(page, 'Turn off').click();
+    await button(page, 'Turn on the microphone').waitFor();
   });
 
   test('an unplugged device keeps the take, which is not lost without a question', async () => {

@@ -70,7 +70,7 @@ test('renamed tracks download in a zip, as integers that do not clip', async () 
   }
 });
 
-test('a run whose tracks were named is kept when another takes its place', async () => {
+test('named tracks come back with their count, and are not closed without a question', async () => {
   const page = await open();
   await choose(page, stereo);
   await page.getByLabel('Name of source 1').fill('Ann');
@@ -82,9 +82,17 @@ test('a run whose tracks were named is kept when another takes its place', async
     await soon(() => lanes(page)).toBe(count);
   }
   const runs = page.getByRole('table', { name: 'Runs' }).getByRole('radio');
-  expect(await runs.count()).toBe(2);
-  await runs.first().check();
+  expect(await runs.count()).toBe(1);
   expect(await page.getByLabel('Name of source 1').inputValue()).toBe('Ann');
+
+  for (const [answer, name] of [
+    ['dismiss', 'Ann'],
+    ['accept', 'Microphone 1'],
+  ]) {
+    const asked = page.waitForEvent('dialog').then((question) => question[answer]());
+    await Promise.all([asked, choose(page, stereo)]);
+    await soon(() => page.getByLabel('Name of source 1').inputValue()).toBe(name);
+  }
 });
 
 test('files that end apart give the tracks that the library gives', async () => {

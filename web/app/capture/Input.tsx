@@ -1,6 +1,6 @@
-import { Mic } from 'lucide-preact';
+import { Mic, MicOff } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
-import { useEffect } from 'preact/hooks';
+
 import { count } from '../ui/format.js';
 import { Notice } from '../ui/Notice.js';
 import {
@@ -46,10 +46,10 @@ function Verdict({ input: { independent, channelCount, deviceChannels } }: { inp
   );
 }
 
-/** Opens a device and reports on it; the microphone is on only while this is shown. */
+/** Opens a device and reports on it. */
 export function Input({ children }: { children: (input: Microphone) => ComponentChildren }) {
   const input = microphone.value;
-  useEffect(() => closeMicrophone, []);
+
   if (!input) {
     return (
       <section class="card padded invitation">
@@ -69,20 +69,26 @@ export function Input({ children }: { children: (input: Microphone) => Component
   }
   return (
     <section class="card padded">
-      <label class="field">
-        Input device
-        <select
-          value={input.deviceId}
-          disabled={Boolean(runningTake.value)}
-          onChange={({ currentTarget }) => openMicrophone(currentTarget.value)}
-        >
-          {devices.value.map(({ deviceId, label }, i) => (
-            <option key={deviceId} value={deviceId}>
-              {label || `Input ${i + 1}`}
-            </option>
-          ))}
-        </select>
-      </label>
+      <div class="device">
+        <label class="field">
+          Input device
+          <select
+            value={input.deviceId}
+            disabled={Boolean(runningTake.value)}
+            onChange={({ currentTarget }) => openMicrophone(currentTarget.value)}
+          >
+            {devices.value.map(({ deviceId, label }, i) => (
+              <option key={deviceId} value={deviceId}>
+                {label || `Input ${i + 1}`}
+              </option>
+            ))}
+          </select>
+        </label>
+        <button type="button" disabled={Boolean(runningTake.value)} onClick={closeMicrophone}>
+          <MicOff />
+          Turn off
+        </button>
+      </div>
       <Verdict input={input} />
       {children(input)}
     </section>

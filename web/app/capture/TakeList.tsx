@@ -6,7 +6,7 @@ import { FormatSelect } from '../saving/FormatSelect.js';
 import { IconButton } from '../ui/controls.js';
 import { clock, count, hertz } from '../ui/format.js';
 import { Notice } from '../ui/Notice.js';
-import { discard, runningTake, startTake, type Take, takes } from './takes.js';
+import { discard, isOpen, runningTake, startTake, type Take, takes } from './takes.js';
 import type { Feed } from './tap.js';
 
 /** When the feed goes, by an unplugged device or another screen, the take stops and is kept. */
@@ -65,12 +65,15 @@ function TakeRow({ take }: { take: Take }) {
         <IconButton
           icon={Trash2}
           label={`Discard ${name}`}
-          onClick={() => (saved.value ? discard(take) : question.current?.showModal())}
+          onClick={() => (saved.value && !isOpen(take) ? discard(take) : question.current?.showModal())}
         />
       </div>
       <dialog ref={question} aria-labelledby={title}>
         <h2 id={title}>Discard {name}?</h2>
-        <p class="quiet">It has not been saved, and cannot be brought back.</p>
+        <p class="quiet">
+          {!saved.value && 'It has not been saved, and cannot be brought back. '}
+          {isOpen(take) && 'Its separated tracks go with it.'}
+        </p>
         <div class="row">
           <button type="button" onClick={() => question.current?.close()}>
             Keep it

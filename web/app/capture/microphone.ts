@@ -1,5 +1,6 @@
 // The one input device that is open.
 import { signal } from '@preact/signals';
+import { screen } from '../shell/route.js';
 import { messageOf } from '../ui/task.js';
 import { Independence } from './independence.js';
 import { type Feed, prepareTaps, tap } from './tap.js';
@@ -104,3 +105,6 @@ export function closeMicrophone(): void {
   microphone.value = undefined;
   microphoneFailure.value = undefined;
 }
+
+// It is on only while its screen is shown, and goes off before the next one is drawn.
+screen.subscribe(closeMicrophone);

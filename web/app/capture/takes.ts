@@ -78,8 +78,10 @@ export function startTake(feed: Feed, separated: boolean): void {
   ];
 }
 
+export const isOpen = (take: Take) => project.value?.recording.reader === take.tape;
+
 export function discard(take: Take): void {
-  if (project.peek()?.recording.reader === take.tape) closeProject();
+  if (isOpen(take)) closeProject();
   takes.value = takes.peek().filter((other) => other !== take);
   take.tape.erase();
 }

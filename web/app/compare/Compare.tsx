@@ -14,7 +14,11 @@ export function Compare({ project }: { project: Project }) {
   const picking = useSignal<boolean>();
   const toggle = useRef<HTMLButtonElement>(null);
   const runs = project.runs.value;
-  const warnings = new Set(runs.flatMap(({ scores }) => scores.value?.warnings ?? []));
+  const warnings = new Set(
+    runs.flatMap(
+      ({ scores, findings }) => scores.value?.warnings.map((text) => `${findings.method}: ${text}`) ?? [],
+    ),
+  );
   const fold = () => {
     picking.value = false;
     toggle.current?.focus();

@@ -1,5 +1,13 @@
-import { type Audio, type AudioReader, type Evaluation, evaluate, type SourceScores } from 'unbraid';
+import {
+  type Audio,
+  type AudioReader,
+  type Evaluation,
+  evaluate,
+  type SourceScores,
+  UnbraidError,
+} from 'unbraid';
 import type { Project } from '../project/project.js';
+import type { Reference } from '../project/recording.js';
 import type { Run } from '../project/run.js';
 import { load } from '../storage/sound.js';
 import { clock, hertz } from '../ui/format.js';
@@ -13,19 +21,23 @@ export interface Scores extends Evaluation {
 /** Over all tracks. Scoring holds them in memory, so a long recording is scored on its beginning. */
 const MOST_SAMPLES = 3.6e7;
 
+export function checkReferences(references: Reference[], recording: AudioReader): void {
+  const shape = ({ length, sampleRate }: AudioReader) => `${length} samples at ${hertz(sampleRate)}`;
+  for (const { name, reader } of references) {
+    if (reader.sampleRate === recording.sampleRate && reader.length === recording.length) continue;
+    throw new UnbraidError(
+      'invalid-audio',
+      `The reference ${name} has ${shape(reader)}, but the recording has ${shape(recording)}.`,
+    );
+  }
+}
+
 export async function score(
   { references, recording, channels }: Project,
   run: Run,
   signal: AbortSignal,
 ): Promise<Scores> {
   const { sampleRate, length, channelCount } = recording.reader;
-  for (const { name, reader } of references.value) {
-    if (reader.sampleRate === sampleRate && reader.length === length) continue;
-    const shape = (each: AudioReader) => `${each.length} samples at ${hertz(each.sampleRate)}`;
-    throw new Error(
-      `The reference ${name} has ${shape(reader)}, but the recording has ${shape(recording.reader)}.`,
-    );
-  }
   const readers = [references.value.map(({ reader }) => reader), run.sources.map(({ sound }) => sound)];
   const end = Math.min(
     length,

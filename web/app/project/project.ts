@@ -1,6 +1,6 @@
 import { batch, computed, signal } from '@preact/signals';
 import type { MethodOptions } from 'unbraid';
-import { score } from '../compare/scores.js';
+import { checkReferences, score } from '../compare/scores.js';
 import { soundOf } from '../storage/sound.js';
 import { forgetPictures } from '../timeline/pictures.js';
 import { Player } from '../timeline/player.js';
@@ -67,7 +67,9 @@ export class Project {
     });
   }
 
+  /** References that do not fit the recording are refused, and those before them stay. */
   setReferences(references: Reference[]): void {
+    checkReferences(references, this.recording.reader);
     this.references.value = references;
     for (const run of this.runs.value) run.scores.value = undefined;
     this.scoreRuns();
@@ -93,13 +95,16 @@ export class Project {
     return makeRun(this.mixture, this.microphoneNames, options, { signal, onProgress: step(label) });
   }
 
-  private add(run: Run, replaced?: Run): void {
+  /** A run that repeats one whose tracks were named gives way to it. */
+  private add(made: Run, replaced?: Run): void {
+    const run = this.runs.value.find((other) => other.named && other.repeats(made)) ?? made;
+    if (run !== made) made.erase();
     const stale = this.runs.value.filter(
       (other) => (other === replaced || other.repeats(run)) && !other.named,
     );
     const shown = this.run.value;
     batch(() => {
-      this.runs.value = [...this.runs.value.filter((other) => !stale.includes(other)), run];
+      this.runs.value = [...this.runs.value.filter((other) => other !== run && !stale.includes(other)), run];
       if (!shown || replaced || stale.includes(shown)) this.run.value = run;
       if (!shown) this.player.listening.value = 'sources';
     });

@@ -1,4 +1,4 @@
-import { type AudioReader, type MethodOptions, openAudio } from 'unbraid';
+import { type AudioReader, type MethodOptions, openAudio, UnbraidError } from 'unbraid';
 import { stem } from '../ui/format.js';
 
 /** A true source: one channel, or as every microphone heard it. */
@@ -27,6 +27,13 @@ export const inNaturalOrder = (files: File[]) =>
 export async function recordingOf(files: File[], signal: AbortSignal): Promise<Recording> {
   const ordered = inNaturalOrder(files);
   const reader = await openAudio(ordered, { signal });
+  if (reader.channelCount === 1) {
+    reader.close();
+    throw new UnbraidError(
+      'mono',
+      `${ordered[0].name} is mono, and separation needs two or more microphones. If each has a file of its own, choose them all at once.`,
+    );
+  }
   const names = ordered.map(({ name }) => stem(name));
   return {
     name: names.length > 3 ? `${names[0]} + ${names.length - 1} more` : names.join(' + '),

@@ -9,9 +9,16 @@ import { type Recording, recordingOf } from './recording.js';
 export const project = signal<Project>();
 export const opening = new Task();
 
-/** Shows a recording in the studio, and starts to separate it. */
+/** Shows a recording in the studio and starts to separate it, unless the user would rather keep their names. */
 export function open(recording: Recording, channels = indices(recording.reader.channelCount)): void {
   const old = project.value;
+  if (
+    old?.runs.value.some(({ named }) => named) &&
+    !confirm(`Close the tracks that you named in ${old.recording.name}?`)
+  ) {
+    if (old.recording !== recording) recording.close?.();
+    return;
+  }
   old?.close();
   if (old?.recording !== recording) old?.recording.close?.();
   project.value = new Project(recording, channels);

@@ -14,7 +14,7 @@ import { Header } from './Header.js';
 import { go, type Screen, screen } from './route.js';
 
 function Content({ current }: { current: Screen }) {
-  const [error, forget] = useErrorBoundary(reportError);
+  const [error, forget] = useErrorBoundary((thrown) => reportError(thrown));
   if (error) {
     const restart = () => {
       closeProject();

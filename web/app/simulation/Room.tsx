@@ -29,7 +29,7 @@ function setVoice(n: number, voice: Voice): void {
 }
 
 /** Along a wall, where nothing stands at first. */
-const freeSpot = (n: number, y: number): Spot => [0.6 + 0.65 * n, y];
+const freeSpot = (n: number, gap: number, y: number): Spot => [0.6 + gap * n, y];
 
 function Stepper({
   noun,
@@ -59,7 +59,7 @@ export function Room() {
   const { talkers, microphones } = layout.value;
   const addTalker = () => {
     const voice = voices.value.find((each) => talkers.every((talker) => talker.voice !== each)) ?? VOICES[0];
-    change({ talkers: [...talkers, { voice, at: freeSpot(talkers.length, 0.5) }] });
+    change({ talkers: [...talkers, { voice, at: freeSpot(talkers.length, 0.95, 0.5) }] });
   };
   const repeated = new Set(talkers.map(({ voice }) => voice)).size < talkers.length;
   const start = () =>
@@ -117,7 +117,8 @@ export function Room() {
             )}
             {repeated && (
               <li class="refusal">
-                Give each talker a voice of their own: two who say the same cannot be told apart.
+                Two talkers who say the same cannot be told apart. Choose another voice, or a file of your
+                own.
               </li>
             )}
           </ul>
@@ -126,7 +127,7 @@ export function Room() {
             count={microphones.length}
             most={MOST_MICROPHONES}
             onFewer={() => change({ microphones: microphones.slice(0, -1) })}
-            onMore={() => change({ microphones: [...microphones, freeSpot(microphones.length, 3.3)] })}
+            onMore={() => change({ microphones: [...microphones, freeSpot(microphones.length, 0.65, 3.3)] })}
           />
           <Slider
             label="Reverberation"

@@ -32,7 +32,9 @@ export function Studio({ project }: { project: Project }) {
     <>
       <div class="heading">
         <div>
-          <h1>{recording.name}</h1>
+          <h1 class="name" title={recording.name}>
+            {recording.name}
+          </h1>
           <p class="quiet figures">
             {count(channelCount, 'channel')} · {hertz(sampleRate)} · {clock(length / sampleRate)}
           </p>

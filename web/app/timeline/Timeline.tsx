@@ -3,7 +3,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { Project } from '../project/project.js';
 import { hertz } from '../ui/format.js';
 import { Notice } from '../ui/Notice.js';
-import { onSpace } from './gestures.js';
+import { onPointerUp, onSpace } from './gestures.js';
 import { Lane } from './Lane.js';
 import { Ruler } from './Ruler.js';
 import { MixtureControls, TrackControls } from './TrackControls.js';
@@ -59,7 +59,7 @@ export function Timeline({ project }: { project: Project }) {
   }, [project]);
 
   return (
-    <section ref={element} class="card timeline" aria-label="Timeline">
+    <section ref={element} class="card timeline" aria-label="Timeline" onPointerUp={onPointerUp}>
       <Transport project={project} />
       {!player.playable && (
         <Notice kind="info">

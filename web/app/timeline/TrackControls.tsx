@@ -135,6 +135,7 @@ export function TrackControls({ project, run, track }: { project: Project; run: 
         </button>
       </div>
       <span class="quiet figures score">
+        {track === run.residual && 'What no source explains'}
         {typeof score?.sdr === 'number' && `${score.name} · SDR ${signed(score.sdr)} dB`}
       </span>
       <Gain track={track} />

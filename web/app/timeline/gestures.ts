@@ -57,6 +57,11 @@ export function onKey({ player, view, run }: Project, event: KeyboardEvent): voi
   action();
 }
 
+/** A clicked button lets go of the focus, or Space would press it again. */
+export function onPointerUp({ target }: PointerEvent): void {
+  (target as Element).closest('button')?.blur();
+}
+
 /** Space plays and pauses, unless the focus is on something that has its own use for it. */
 export function onSpace({ player }: Project, event: KeyboardEvent): void {
   if (

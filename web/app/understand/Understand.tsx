@@ -5,10 +5,8 @@ import { Alignment, Convergence, Histogram, Scatter, type Subject } from './figu
 import { Sparsity } from './Sparsity.js';
 
 export function Understand({ project, run }: { project: Project; run: Run }) {
-  const { points, alignment } = run.findings.learned;
   const subject: Subject = {
     findings: run.findings,
-    sampleRate: project.mixture.sound.sampleRate,
     legend: run.sources.map(({ name, colour }) => [name.value, colour]),
   };
   return (
@@ -21,10 +19,11 @@ export function Understand({ project, run }: { project: Project; run: Run }) {
       </div>
       <div class="plots">
         <Scatter {...subject} />
+        {!run.findings.learned.points && <Channels project={project} run={run} legend={subject.legend} />}
         <Histogram {...subject} />
         <Alignment {...subject} />
         <Convergence {...subject} />
-        {!(points || alignment) && <Channels project={project} run={run} legend={subject.legend} />}
+
         <Sparsity run={run} />
       </div>
     </section>

@@ -7,7 +7,6 @@ import type { Scale } from '../ui/scale.js';
 
 export interface Subject {
   findings: Findings;
-  sampleRate: number;
   legend: [name: string, colour: string][];
 }
 
@@ -114,9 +113,9 @@ export function Histogram({ findings: { learned }, legend }: Subject) {
   );
 }
 
-export function Alignment({ findings: { learned, windowSize }, sampleRate, legend }: Subject) {
-  const { alignment } = learned;
-  if (!alignment?.length || !windowSize) return null;
+export function Alignment({ findings: { learned }, legend }: Subject) {
+  const { alignment, alignmentHertz } = learned;
+  if (!alignment?.length || !alignmentHertz) return null;
   const components = 1 + Math.max(...alignment.map((bin) => Math.max(...bin)));
   const colours = legend.map(([, colour]) => rgbOf(colour));
   const unused = rgbOf(NEUTRAL);
@@ -129,7 +128,7 @@ export function Alignment({ findings: { learned, windowSize }, sampleRate, legen
     <Plot
       title="Alignment"
       caption="Each frequency is separated alone, in any order. The colours show the source that each part was given to."
-      x={{ label: 'Frequency (Hz)', range: [0, (alignment.length * sampleRate) / windowSize] }}
+      x={{ label: 'Frequency (Hz)', range: [0, alignment.length * alignmentHertz[0][0]] }}
       y={{
         label: 'Part',
         range: [0.5, components + 0.5],
