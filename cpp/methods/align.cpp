@@ -30,6 +30,7 @@ Permutations align(const Problem& problem, const Spectrogram& x, const Weights& 
   report.learned["alignment"] = Eigen::Map<Eigen::MatrixXi>(order.all().data(), order.columns(), order.rows())
                                     .transpose()
                                     .cast<float>();
+  report.learned["alignmentHertz"] = Eigen::MatrixXf::Constant(1, 1, static_cast<float>(problem.binHertz()));
   return order;
 }
 

@@ -10,7 +10,7 @@
 namespace unbraid {
 namespace {
 
-constexpr int kSurveyLoops = 30;
+constexpr int kSurveyLoops = 42;
 constexpr int kCrowd = 5;
 constexpr float kSureOfCrowd = 0.9F;
 
@@ -54,7 +54,8 @@ void joinPositions(const Problem& problem, Learned& learned) {
   learned.filter.sources = count;
   learned.filter.owners = talkers;
   learned.images = grouped(learned.images.value(), talkers);
-  learned.report.learned.erase("alignment");  // it is of positions
+  for (const char* table : {"alignment", "alignmentHertz"})
+    learned.report.learned.erase(table);  // of positions
 }
 
 Task<Learned> modelRoom(const Problem& problem, const Survey& survey) {
@@ -70,10 +71,10 @@ Task<Learned> modelRoom(const Problem& problem, const Survey& survey) {
           "poor.");
     }
   }
-  learned.report.explanation = foresight.noise
-                                   ? "The sound is spread as in a room, over steady noise that goes to the "
-                                     "residual, so a full-rank model separates "
-                                   : "The sound is spread as in a room, so a full-rank model separates ";
+  learned.report.explanation =
+      foresight.noise ? "The sound has the echoes of a room, and steady noise that goes to the "
+                        "residual, so a model of each source's echoes separates "
+                      : "The sound has the echoes of a room, so a model of each source's echoes separates ";
   co_return learned;
 }
 

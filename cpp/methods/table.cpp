@@ -109,9 +109,10 @@ std::vector<Option> optionsOf(const Method& method) {
   std::vector<Option> options = {integer("sources", "Number of sources", 1, kMaxSources),
                                  integer("seed", "Seed of the random starts", 0, 4294967295, 0)};
   if (method.windowSeconds > 0) {
-    options.push_back(integer("windowSize", "Analysis window in samples; even", 16, 131072));
-    options.push_back(integer(
-        "hopSize", "Samples between windows; a quarter of windowSize, where only that is given", 1, 65536));
+    options.push_back(
+        integer("windowSize", "Length of the analysis window, in an even number of samples", 16, 131072));
+    options.push_back(
+        integer("hopSize", "Samples between windows; a quarter of a window whose length you give", 1, 65536));
   }
   options.insert(options.end(), method.options.begin(), method.options.end());
   return options;

@@ -22,6 +22,8 @@ export interface Learned {
   histogramRange?: number[][];
   /** [bin][source]: which of the bin's own components, from 0, became each source. */
   alignment?: number[][];
+  /** [[hertz between the bins of `alignment`]]: it may come from another window than `windowSize`. */
+  alignmentHertz?: number[][];
   /** [curve][iteration]: the quantity that learning drives down. */
   convergence?: number[][];
 }

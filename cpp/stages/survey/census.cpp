@@ -139,24 +139,25 @@ Task<Count> survey(S m, const Snapshot& snapshot, std::uint32_t seed, Team& team
   float lopsided = 0;
   for (int classes = most; classes >= 1; --classes) {
     if (classes < most) mixture.dropLeastUseful();
-    likelihood[classes] = co_await mixture.fit(classes == most ? 6 : 3, team) / snapshot.band.size();
+    const int steps = classes == most ? 6 : (classes > 6 ? 3 : 5);  // more where most counts are decided
+    likelihood[classes] = co_await mixture.fit(steps, team) / snapshot.band.size();
     if (classes == 2) lopsided = lopsidedness(mixture.priors(), trust, snapshot.band);
   }
 
   // A spare class gains by fitting its parameters to chance and to what the model misses. That grows with the
   // amount of sound, shows in the last classes, and takes in a share of the last real gain. The constants
-  // come from measured and simulated rooms.
+  // come from a thousand measured and simulated scenes, with a missed source as bad as three split ones.
   const auto gain = [&](int k) { return likelihood[k] - likelihood[k - 1]; };
   const auto trusted = floatsIn(trust.slice(snapshot.band.first, snapshot.band.last));
   const float amount =
       std::reduce(trusted.begin(), trusted.end()) / snapshot.band.size() / 50;  // 1 in 10 s of speech
-  const float freedom = std::pow(m * m - 1.F, 0.65F) * std::pow(std::max(amount, 0.3F), 0.75F);
+  const float freedom = std::pow(m * m - 1.F, 0.72F) * std::pow(std::max(amount, 0.3F), 0.75F);
   const float spare = std::clamp((likelihood[most - 1] - likelihood[most - 4]) / 3, 0.F, 3 * freedom);
-  const float chance = 2.4F * freedom + 0.25F * spare;
+  const float chance = 1.62F * freedom + 0.13F * spare;
   const auto merit = [&](int k) {
     // Sources beyond the dimensions looked at gain little, yet there are microphones to separate them.
-    if (std::min(k, microphones) > kMostDimensions) return gain(k) / (freedom + 0.6F * spare);
-    return gain(k) / (k == 2 ? chance * (1 + 4 * lopsided * lopsided) : chance + 0.06F * gain(k - 1));
+    if (std::min(k, microphones) > kMostDimensions) return gain(k) / (0.85F * freedom + 0.6F * spare);
+    return gain(k) / (k == 2 ? chance * (1.65F + 3.3F * lopsided * lopsided) : chance + 0.11F * gain(k - 1));
   };
   int sources = 1;
   while (sources + 1 < most && merit(sources + 1) > 1) ++sources;
