@@ -54,8 +54,8 @@ void joinPositions(const Problem& problem, Learned& learned) {
   learned.filter.sources = count;
   learned.filter.owners = talkers;
   learned.images = grouped(learned.images.value(), talkers);
-  for (const char* table : {"alignment", "alignmentHertz"})
-    learned.report.learned.erase(table);  // of positions
+  // These are of positions, not of talkers.
+  for (const char* table : {"alignment", "alignmentHertz"}) learned.report.learned.erase(table);
 }
 
 Task<Learned> modelRoom(const Problem& problem, const Survey& survey) {
@@ -104,7 +104,6 @@ Task<Learned> learnAuto(const Problem& given) {
         "cannot be told apart.");
   }
   if (given.sources == 0) learned.report.countConfidence = survey.count.confidence;
-
   if (given.sources > survey.count.sources) {
     learned.report.warnings.push_back("The recording seems to hold only " +
                                       sourcesText(survey.count.sources) + ", so some of the " +

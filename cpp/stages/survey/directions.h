@@ -12,9 +12,9 @@ struct Directions {
   int clear = 0;              // how many of them stand out as sources
   float fit = 0;              // the share of single-source zones that those explain
   float owedToDelays = 0;     // the part of `fit` that gains alone do not reach
-  float bias = 0;  // the typical zone's misfit over its impurity: under 1 if other sound is all that blurs it
-  float echo = 0;  // the typical zone's error, over the power that the source's farther microphones hear
-  float noise = 0;  // of the microphones, over a source's power
+  float excess = 0;           // a typical zone's misfit over its impurity: under 1 for true directions
+  float echo = 0;             // a typical zone's error, over what the farther microphones hear
+  float noise = 0;            // of the microphones, over a source's power
   bool delayed = false;
 };
 

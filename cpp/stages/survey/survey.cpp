@@ -45,9 +45,9 @@ bool seemsMixedByGains(const Snapshot& snapshot) {
 bool areSharp(const Directions& directions, const Snapshot& snapshot) {
   constexpr float kLeastFit = 0.5F;
   constexpr float kDryFit = 0.7F;      // below this, panned sources may have had reverberation added
-  constexpr float kMostBias = 2;       // several directions can piece together one coloured response
+  constexpr float kMostExcess = 2;     // several directions can piece together one coloured response
   constexpr float kMostEcho = 0.016F;  // microphones close to the mouths in a room show 0.04 and more
-  if (directions.fit < kLeastFit || directions.bias > kMostBias) return false;
+  if (directions.fit < kLeastFit || directions.excess > kMostExcess) return false;
   if (directions.delayed) return directions.echo < kMostEcho;
   // Where one source dominates, whitening turns every wrong direction into the same one, which then fits.
   return (directions.fit > kDryFit && directions.clear > 1) || seemsMixedByGains(snapshot);

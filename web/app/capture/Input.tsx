@@ -1,6 +1,5 @@
 import { Mic, MicOff } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
-
 import { count } from '../ui/format.js';
 import { Notice } from '../ui/Notice.js';
 import {
@@ -49,7 +48,6 @@ function Verdict({ input: { independent, channelCount, deviceChannels } }: { inp
 /** Opens a device and reports on it. */
 export function Input({ children }: { children: (input: Microphone) => ComponentChildren }) {
   const input = microphone.value;
-
   if (!input) {
     return (
       <section class="card padded invitation">
