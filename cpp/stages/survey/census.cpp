@@ -151,13 +151,13 @@ Task<Count> survey(S m, const Snapshot& snapshot, std::uint32_t seed, Team& team
   const auto trusted = floatsIn(trust.slice(snapshot.band.first, snapshot.band.last));
   const float amount =
       std::reduce(trusted.begin(), trusted.end()) / snapshot.band.size() / 50;  // 1 in 10 s of speech
-  const float freedom = std::pow(m * m - 1.F, 0.72F) * std::pow(std::max(amount, 0.3F), 0.75F);
+  const float freedom = std::pow(m * m - 1.F, 0.72F) * std::pow(0.11F + 0.89F * amount, 0.9F);
   const float spare = std::clamp((likelihood[most - 1] - likelihood[most - 4]) / 3, 0.F, 3 * freedom);
   const float chance = 1.62F * freedom + 0.13F * spare;
   const auto merit = [&](int k) {
     // Sources beyond the dimensions looked at gain little, yet there are microphones to separate them.
     if (std::min(k, microphones) > kMostDimensions) return gain(k) / (0.85F * freedom + 0.6F * spare);
-    return gain(k) / (k == 2 ? chance * (1.65F + 3.3F * lopsided * lopsided) : chance + 0.11F * gain(k - 1));
+    return gain(k) / (k == 2 ? chance * (1.65F + 4.3F * lopsided * lopsided) : chance + 0.11F * gain(k - 1));
   };
   int sources = 1;
   while (sources + 1 < most && merit(sources + 1) > 1) ++sources;
