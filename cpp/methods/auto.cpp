@@ -71,10 +71,10 @@ Task<Learned> modelRoom(const Problem& problem, const Survey& survey) {
           "poor.");
     }
   }
-  learned.report.explanation =
-      foresight.noise ? "The sound has the echoes of a room, and steady noise that goes to the "
-                        "residual, so a model of each source's echoes separates "
-                      : "The sound has the echoes of a room, so a model of each source's echoes separates ";
+  learned.report.explanation = foresight.noise
+                                   ? "The sound has the echoes of a room, and steady noise that goes to the "
+                                     "residual, so a model of the room separates "
+                                   : "The sound has the echoes of a room, so a model of the room separates ";
   co_return learned;
 }
 

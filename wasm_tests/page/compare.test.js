@@ -84,6 +84,12 @@ test('an example separates and scores in one click, on a phone too', async () =>
   await page.getByRole('button', { name: 'Three at once' }).click();
   await soon(async () => (await sdrs(page))[0]).toBeGreaterThan(6);
   expect(await column(page, 2)).toEqual(['3']);
+  await button(page, 'Methods and options').click();
+  await page.getByRole('checkbox', { name: 'duet', exact: true }).check();
+  await button(page, 'Run 1 method').click();
+  const remove = await button(page, 'Remove duet').boundingBox();
+  const table = await page.locator('.scroller').boundingBox();
+  expect(remove.x + remove.width).toBeLessThanOrEqual(table.x + table.width + 1);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
 });
 

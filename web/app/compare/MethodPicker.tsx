@@ -107,7 +107,11 @@ export function MethodPicker({ project, onRun }: { project: Project; onRun(): vo
   const chosen = useSignal<string[]>([]);
   const settings = useSignal<Settings>({});
   const given = useSignal<number>();
-  const sources = given.value ?? project.run.value?.sources.length ?? project.channels.length;
+  const sources =
+    given.value ??
+    project.run.value?.sources.length ??
+    project.recording.options?.sources ??
+    project.channels.length;
   const optionsOf = (method: string) => ({ method, sources, ...settings.value[method] }) as MethodOptions;
 
   const check = async () => {
