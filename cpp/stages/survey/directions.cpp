@@ -64,8 +64,8 @@ Path unwrapped(Path direction, const std::vector<Zone>& zones, const std::vector
       const Complex cross =
           zone.raw[m] * std::conj(zone.raw[loudest]) * (agreed[z] * zone.unclaimed / zone.raw.squaredNorm());
       const ComplexLane turn = phasor(splat(zone.frequency * spacing * kLanes));
-      ComplexLane vote = ComplexLane{splat(cross.real()), splat(cross.imag())} *
-                         phasor((Lane{0, 1, 2, 3} - float{kSteps}) * (zone.frequency * spacing));
+      ComplexLane vote =
+          splat(cross) * phasor((Lane{0, 1, 2, 3} - float{kSteps}) * (zone.frequency * spacing));
       for (Lane& total : votes) total += vote.re, vote = vote * turn;
     }
     const std::span<const float> all = floatsIn(std::span<const Lane>(votes));
